@@ -1,0 +1,125 @@
+//! A position and limits go in; progress and a move come out. Everything that wants a move asks here.
+
+pub mod bench;
+mod level;
+pub mod opening;
+mod swap2;
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use anyhow::{Context, Result};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::{
+    game::{Position, Rule},
+    net::{Evaluator, Net, Weights},
+    search::{self, Limits, Observer, Report, STACK_BYTES, Score, Table},
+};
+
+pub use level::Level;
+pub use swap2::Swap2Choice;
+
+pub const MAX_THREADS: usize = 256;
+pub const DEFAULT_TABLE_BYTES: usize = 48 << 20;
+
+pub struct Engine {
+    weights: Arc<Weights>,
+    /// Compiled for the rule last played.
+    net: Option<Net>,
+    /// Allocated by the first search that needs it.
+    table: Option<Table>,
+    table_bytes: usize,
+    /// `None` searches on the caller's thread, which then needs a stack of `STACK_BYTES`.
+    pool: Option<ThreadPool>,
+}
+
+impl Engine {
+    /// An engine that searches on the calling thread.
+    pub fn new(weights: Arc<Weights>, table_bytes: usize) -> Self {
+        Self { weights, net: None, table: None, table_bytes, pool: None }
+    }
+
+    /// Gives the engine threads of its own.
+    pub fn set_threads(&mut self, threads: usize) -> Result<()> {
+        let threads = threads.clamp(1, MAX_THREADS);
+        if self.pool.as_ref().is_none_or(|pool| pool.current_num_threads() != threads) {
+            self.pool = Some(thread_pool(threads)?);
+        }
+        Ok(())
+    }
+
+    /// The old table is freed before the new one is made, so the two never add up.
+    pub fn set_table_bytes(&mut self, bytes: usize) {
+        if std::mem::replace(&mut self.table_bytes, bytes) != bytes {
+            self.forget();
+        }
+    }
+
+    /// Forgets what earlier searches found.
+    pub fn forget(&mut self) {
+        self.table = None;
+    }
+
+    /// The net's opinion for the side to move, with no search.
+    pub fn evaluate(&mut self, position: &Position) -> Score {
+        let mut evaluator =
+            Evaluator::new(net_for(&mut self.net, &self.weights, position.rule), position);
+        let hidden = evaluator.hidden(position.to_move);
+        Score::estimate(evaluator.value(&hidden))
+    }
+
+    /// Searches until a limit is reached. It fails only on a full board: should the search
+    /// panic, the best move found so far is still returned.
+    pub fn think(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        observer: &dyn Observer,
+    ) -> Result<Report> {
+        let net = net_for(&mut self.net, &self.weights, position.rule);
+        let impression = search::first_impression(position, net, &limits.excluded)
+            .context("the board is full")?;
+        let table = self.table.get_or_insert_with(|| Table::new(self.table_bytes));
+        table.age();
+        let keeper =
+            Keeper { observer, latest: Mutex::new(Report::unsearched(impression.clone())) };
+        let search = || {
+            search::search(position, impression, net, table, self.pool.as_ref(), limits, &keeper)
+        };
+        Ok(catch_unwind(AssertUnwindSafe(search)).unwrap_or_else(|_| {
+            self.forget();
+            keeper.latest.into_inner().unwrap_or_else(PoisonError::into_inner)
+        }))
+    }
+}
+
+/// Threads with stack enough to search on.
+pub fn thread_pool(threads: usize) -> Result<ThreadPool> {
+    let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+    builder.build().with_context(|| format!("cannot start {threads} threads"))
+}
+
+fn net_for<'a>(net: &'a mut Option<Net>, weights: &Weights, rule: Rule) -> &'a Net {
+    net.take_if(|net| net.rule() != rule);
+    net.get_or_insert_with(|| Net::new(weights, rule))
+}
+
+/// Keeps the latest report where a panic cannot take it.
+struct Keeper<'a> {
+    observer: &'a dyn Observer,
+    latest: Mutex<Report>,
+}
+
+impl Observer for Keeper<'_> {
+    fn should_stop(&self) -> bool {
+        self.observer.should_stop()
+    }
+
+    fn progress(&self, report: &Report) {
+        *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = report.clone();
+        self.observer.progress(report);
+    }
+}

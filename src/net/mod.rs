@@ -1,0 +1,26 @@
+//! The evaluation: a small net over line patterns, with a value and a policy.
+//!
+//! `Weights` is what is trained and stored. `Net` is one rule's share of it in integers, and
+//! `Evaluator` keeps a net's sums in step with a search. docs/net.md describes the whole.
+
+mod compiled;
+mod evaluator;
+mod file;
+pub mod patterns;
+pub mod simd;
+pub mod weights;
+
+pub use compiled::Net;
+pub use evaluator::{Evaluator, Hidden};
+pub use weights::Weights;
+
+/// The number of values in each side's view of a point, and in each hidden layer.
+pub const WIDTH: usize = 32;
+/// A point's values are clipped to between zero and this.
+pub const CLIP: f32 = 4.0;
+/// Board sums are scaled by this on their way into the first layer.
+pub const POOL_SCALE: f32 = 1.0 / 16.0;
+/// Evaluation units per logit of the chance to win.
+pub const VALUE_UNIT: i32 = 200;
+/// Policy units per logit.
+pub const POLICY_UNIT: i32 = 128;

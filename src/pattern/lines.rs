@@ -1,0 +1,123 @@
+//! The board packed along each direction, so that a line pattern is a shift and a mask.
+
+use crate::game::{Color, Direction, GRID, Point, Position, Square};
+
+/// Every line of the grid, at two bits a square.
+///
+/// Diagonals wrap round the grid, so two can share a word, but walls always lie between them.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Lines([[u64; GRID]; 4]);
+
+impl Lines {
+    pub fn new(position: &Position) -> Self {
+        let mut lines = Self([[u64::MAX; GRID]; 4]);
+        for point in position.size().points() {
+            lines.flip(point, Square::Wall as u64 ^ position.at(point) as u64);
+        }
+        lines
+    }
+
+    /// Puts a stone on an empty point, or lifts it again.
+    #[inline]
+    pub fn toggle(&mut self, point: Point, color: Color) {
+        self.flip(point, Square::from(color) as u64);
+    }
+
+    #[inline]
+    fn flip(&mut self, point: Point, bits: u64) {
+        Direction::unrolled(|direction| {
+            let (line, place) = locate(point, direction);
+            self.0[direction as usize][line] ^= bits << (2 * place);
+        });
+    }
+
+    #[inline]
+    pub fn strip(&self, centre: Point, direction: Direction) -> Strip {
+        let (line, place) = locate(centre, direction);
+        let turn = (Strip::CENTRE as u32).wrapping_sub(place as u32).wrapping_mul(2);
+        Strip(self.0[direction as usize][line].rotate_left(turn))
+    }
+
+    /// The strip as it would be with more stones on empty points.
+    #[inline]
+    pub fn strip_with(
+        &self,
+        centre: Point,
+        direction: Direction,
+        extra: &[(Point, Color)],
+    ) -> Strip {
+        let (line, place) = locate(centre, direction);
+        extra.iter().fold(self.strip(centre, direction), |strip, &(point, color)| {
+            let (its_line, its_place) = locate(point, direction);
+            let offset = its_place as i32 - place as i32;
+            if its_line == line && offset.abs() < Strip::CENTRE {
+                strip.with(offset, color)
+            } else {
+                strip
+            }
+        })
+    }
+}
+
+/// Which line holds a point, and where along it.
+#[inline]
+fn locate(point: Point, direction: Direction) -> (usize, usize) {
+    let (column, row) = (point.grid_column(), point.grid_row());
+    let lines = [row, column, column.wrapping_sub(row), column + row];
+    let place = if direction == Direction::Down { row } else { column };
+    (lines[direction as usize] % GRID, place)
+}
+
+/// One line, seen from a point on it. Offsets count steps from that point.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct Strip(u64);
+
+impl Strip {
+    const CENTRE: i32 = GRID as i32 / 2;
+
+    /// An odd number of squares, centred, with empty ones beyond them.
+    pub fn from_squares(squares: &[Square]) -> Self {
+        let packed = squares.iter().rev().fold(0, |packed, &square| packed << 2 | square as u64);
+        Self(packed << (2 * (Self::CENTRE as usize - squares.len() / 2)))
+    }
+
+    #[inline]
+    fn squares_from(self, offset: i32) -> usize {
+        (self.0 >> (2 * (Self::CENTRE + offset))) as usize
+    }
+
+    #[inline]
+    pub fn at(self, offset: i32) -> Square {
+        Square::from_bits(self.squares_from(offset))
+    }
+
+    /// Adds a stone on an empty square.
+    #[inline]
+    pub fn with(self, offset: i32, color: Color) -> Self {
+        Self(self.0 | (Square::from(color) as u64) << (2 * (Self::CENTRE + offset)))
+    }
+
+    /// The `reach` squares on each side of `offset`, without the square itself.
+    #[inline]
+    pub fn key(self, offset: i32, reach: i32) -> usize {
+        let (window, side) = (self.squares_from(offset - reach), (1 << (2 * reach)) - 1);
+        window & side | window >> 2 & side << (2 * reach)
+    }
+
+    /// The empty squares within `reach` of the centre, the centre aside, as every second bit.
+    #[inline]
+    pub fn empty_mask(self, reach: i32) -> u32 {
+        let window = self.squares_from(-reach) as u32;
+        !(window | window >> 1) & 0x5555_5555 & ((4 << (4 * reach)) - 1) & !(1 << (2 * reach))
+    }
+
+    #[inline]
+    pub fn empty_offsets(self, reach: i32) -> impl Iterator<Item = i32> {
+        let mut empty = self.empty_mask(reach);
+        std::iter::from_fn(move || {
+            let offset = (empty != 0).then(|| empty.trailing_zeros() as i32 / 2 - reach);
+            empty &= empty.wrapping_sub(1);
+            offset
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! Sets of points, one bit each.
+
+use std::ops::{BitAndAssign, BitOrAssign, SubAssign};
+
+use crate::game::{GRID, Point};
+
+#[derive(Clone, PartialEq, Eq, Default)]
+pub struct PointSet {
+    rows: [u32; GRID],
+    /// A bit for each row that has a member, so that small sets are quick to walk.
+    used_rows: u32,
+}
+
+impl PointSet {
+    fn from_rows(rows: [u32; GRID]) -> Self {
+        let used_rows = (0..GRID).fold(0, |used, row| used | u32::from(rows[row] != 0) << row);
+        Self { rows, used_rows }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.used_rows == 0
+    }
+
+    pub fn contains(&self, point: Point) -> bool {
+        self.rows[point.grid_row()] >> point.grid_column() & 1 != 0
+    }
+
+    pub fn insert(&mut self, point: Point) {
+        self.rows[point.grid_row()] |= 1 << point.grid_column();
+        self.used_rows |= 1 << point.grid_row();
+    }
+
+    pub fn remove(&mut self, point: Point) {
+        let row = point.grid_row();
+        self.rows[row] &= !(1 << point.grid_column());
+        self.used_rows &= !(u32::from(self.rows[row] == 0) << row);
+    }
+
+    pub fn first(&self) -> Option<Point> {
+        self.iter().next()
+    }
+
+    /// The members in reading order.
+    pub fn iter(&self) -> impl Iterator<Item = Point> + Clone {
+        let (mut rows_left, mut row, mut columns_left) = (self.used_rows, 0, 0u32);
+        std::iter::from_fn(move || {
+            if columns_left == 0 {
+                if rows_left == 0 {
+                    return None;
+                }
+                row = rows_left.trailing_zeros() as usize;
+                rows_left &= rows_left - 1;
+                columns_left = self.rows[row];
+            }
+            let column = columns_left.trailing_zeros() as usize;
+            columns_left &= columns_left - 1;
+            Some(Point::from_grid(column, row))
+        })
+    }
+
+    /// The members of `within` that are up to two steps from a member, or three along a line.
+    pub fn surroundings(&self, within: &Self) -> Self {
+        let square = self.rows.map(|row| row | row << 1 | row >> 1 | row << 2 | row >> 2);
+        let star = self.rows.map(|row| row | row << 3 | row >> 3);
+        let mut rows = [0; GRID];
+        for y in 3..GRID - 3 {
+            let close = square[y - 2] | square[y - 1] | square[y] | square[y + 1] | square[y + 2];
+            rows[y] = (close | star[y - 3] | star[y] | star[y + 3]) & within.rows[y];
+        }
+        Self::from_rows(rows)
+    }
+
+    /// Combines the rows named in `which` with those of `other`.
+    fn merge(&mut self, other: &Self, mut which: u32, combine: impl Fn(u32, u32) -> u32) {
+        self.used_rows &= !which;
+        while which != 0 {
+            let row = which.trailing_zeros() as usize;
+            which &= which - 1;
+            self.rows[row] = combine(self.rows[row], other.rows[row]);
+            self.used_rows |= u32::from(self.rows[row] != 0) << row;
+        }
+    }
+}
+
+impl BitOrAssign<&Self> for PointSet {
+    fn bitor_assign(&mut self, other: &Self) {
+        self.rows.iter_mut().zip(&other.rows).for_each(|(ours, theirs)| *ours |= theirs);
+        self.used_rows |= other.used_rows;
+    }
+}
+
+impl BitAndAssign<&Self> for PointSet {
+    fn bitand_assign(&mut self, other: &Self) {
+        self.merge(other, self.used_rows, |ours, theirs| ours & theirs);
+    }
+}
+
+impl SubAssign<&Self> for PointSet {
+    fn sub_assign(&mut self, other: &Self) {
+        self.merge(other, self.used_rows & other.used_rows, |ours, theirs| ours & !theirs);
+    }
+}
+
+impl Extend<Point> for PointSet {
+    fn extend<I: IntoIterator<Item = Point>>(&mut self, points: I) {
+        points.into_iter().for_each(|point| self.insert(point));
+    }
+}
+
+impl FromIterator<Point> for PointSet {
+    fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
+        let mut set = Self::default();
+        set.extend(points);
+        set
+    }
+}
+
+impl std::fmt::Debug for PointSet {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
+}

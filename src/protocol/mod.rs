@@ -1,0 +1,49 @@
+//! The Gomocup protocol, and Yixin-Board's dialect of it. docs/protocol.md is the reference.
+//!
+//! One thread reads and parses, so that it can interrupt a search. The calling thread answers
+//! the commands in order.
+
+mod command;
+mod input;
+pub mod lines;
+mod output;
+mod report;
+mod session;
+mod settings;
+
+use std::{
+    fs::File,
+    io::{BufReader, Read, Write},
+    sync::{Arc, mpsc},
+    thread,
+};
+
+use crate::{engine::Level, net::Weights};
+
+pub struct Options {
+    pub weights: Arc<Weights>,
+    pub threads: usize,
+    pub level: Level,
+    /// Receives both sides of the conversation.
+    pub log: Option<File>,
+}
+
+/// Commands that may wait for their answer. Past this, the sender waits instead.
+const QUEUE: usize = 256;
+
+/// Speaks the protocol until `END` or the end of the input.
+pub fn serve(
+    input: impl Read + Send + 'static,
+    output: impl Write + Send + 'static,
+    options: Options,
+) {
+    let output = Arc::new(output::Output::new(Box::new(output), options.log));
+    let signals = Arc::new(input::Signals::default());
+    let (sender, requests) = mpsc::sync_channel(QUEUE);
+    let reader = (signals.clone(), output.clone());
+    thread::spawn(move || input::read(BufReader::new(input), &sender, &reader.0, &reader.1));
+
+    let settings = settings::Settings::new(options.threads, options.level);
+    let mut session = session::Session::new(options.weights, settings, &signals, &output);
+    requests.into_iter().for_each(|request| session.answer(request));
+}

@@ -1,0 +1,33 @@
+//! Lines out, and the log.
+
+use std::{fs::File, io::Write, sync::Mutex, time::Instant};
+
+pub struct Output {
+    pipe: Mutex<Box<dyn Write + Send>>,
+    log: Option<File>,
+    start: Instant,
+}
+
+impl Output {
+    pub fn new(pipe: Box<dyn Write + Send>, log: Option<File>) -> Self {
+        Self { pipe: Mutex::new(pipe), log, start: Instant::now() }
+    }
+
+    /// Sends a line in one write, because some managers lose a line that comes in two.
+    pub fn send(&self, line: &str) {
+        if let Ok(mut pipe) = self.pipe.lock() {
+            // If the manager has gone, the input ends too, and that ends us.
+            let _ = pipe.write_all(format!("{line}\n").as_bytes()).and_then(|()| pipe.flush());
+        }
+        self.log('<', line);
+    }
+
+    pub fn log(&self, arrow: char, line: &str) {
+        if let Some(mut log) = self.log.as_ref() {
+            // A full disk must not lose the game.
+            let _ = log.write_all(
+                format!("{:9.3} {arrow} {line}\n", self.start.elapsed().as_secs_f64()).as_bytes(),
+            );
+        }
+    }
+}

@@ -1,0 +1,292 @@
+//! The conversation's state, and the answer to each command.
+//!
+//! A command works on a copy of the position and stores it last, so an error changes nothing.
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+    time::Instant,
+};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::{
+    command::{Command, List},
+    input::{Request, Signals},
+    output::Output,
+    report::{Ponderer, Reporter},
+    settings::Settings,
+};
+use crate::{
+    engine::{DEFAULT_TABLE_BYTES, Engine, Level, MAX_THREADS, Swap2Choice},
+    game::{Color, Game, Point, Position, Rule, Size, Square, notation::format_pairs},
+    net::Weights,
+    search::Limits,
+};
+
+pub struct Session<'a> {
+    engine: Engine,
+    settings: Settings,
+    signals: &'a Signals,
+    output: &'a Output,
+    /// `None` before `START`.
+    position: Option<Position>,
+    /// The colour that we last played in this game.
+    ours: Option<Color>,
+    blocked: Vec<Point>,
+    /// The request in hand, and when its clock started.
+    request: u64,
+    start: Instant,
+}
+
+enum Reply {
+    None,
+    Line(String),
+    Move(Vec<Point>),
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        weights: Arc<Weights>,
+        settings: Settings,
+        signals: &'a Signals,
+        output: &'a Output,
+    ) -> Self {
+        let engine = Engine::new(weights, DEFAULT_TABLE_BYTES);
+        let start = Instant::now();
+        Self {
+            engine,
+            settings,
+            signals,
+            output,
+            position: None,
+            ours: None,
+            blocked: Vec::new(),
+            request: 0,
+            start,
+        }
+    }
+
+    pub fn answer(&mut self, Request { number, received, command }: Request) {
+        self.request = number;
+        self.start = self.start.max(received);
+        let reply = catch_unwind(AssertUnwindSafe(|| self.obey(command)));
+        match reply.unwrap_or_else(|_| Err(anyhow!("an internal fault stopped this command"))) {
+            Ok(Reply::None) => {}
+            Ok(Reply::Line(line)) => self.output.send(&line),
+            Ok(Reply::Move(points)) => {
+                self.output.send(&format_pairs(&points));
+                self.settings.spend(self.start.elapsed());
+                // A request that waited behind this one is on the clock only from now.
+                self.start = Instant::now();
+                self.ponder();
+            }
+            Err(error) => self.output.send(&format!("ERROR {error:#}")),
+        }
+    }
+
+    fn obey(&mut self, command: Command) -> Result<Reply> {
+        match command {
+            Command::Start(size) => return Ok(self.new_game(size)),
+            Command::Restart => return Ok(self.new_game(self.size()?)),
+            Command::Begin => {
+                let position = self.position()?;
+                ensure!(position.stone_count() == 0, "BEGIN needs an empty board");
+                return self.make_move(position, 1);
+            }
+            Command::Turn([x, y]) => {
+                let mut position = self.position()?;
+                position.place(position.size().point(x, y)?)?;
+                return self.make_move(position, 1);
+            }
+            Command::Play([x, y]) => return self.play(self.size()?.point(x, y)?),
+            Command::Takeback([x, y]) => return self.take_back(self.size()?.point(x, y)?),
+            Command::List(List::Board, rows) => return self.make_move(self.arrange(&rows)?, 1),
+            Command::List(List::QuietBoard, rows) => self.position = Some(self.arrange(&rows)?),
+            Command::List(List::Swap2, rows) => return self.swap2(&self.points(&rows)?),
+            Command::List(list @ (List::Block | List::Unblock), rows) => {
+                let points = self.points(&rows)?;
+                self.blocked.retain(|point| !points.contains(point));
+                self.blocked.extend(points.into_iter().filter(|_| list == List::Block));
+            }
+            Command::BestMoves(count) => return self.make_move(self.position()?, count),
+            Command::ShowFouls => return self.list_fouls(),
+            Command::ShowInfo => {
+                self.settings.yixin = true;
+                self.output.send(&format!("MESSAGE INFO MAX_THREAD_NUM {MAX_THREADS}"));
+                self.output.send("MESSAGE INFO MAX_HASH_SIZE 25");
+            }
+            Command::Info { key, value } => self.settings.set(&key, &value),
+            Command::About => return Ok(Reply::Line(about())),
+            Command::UnblockAll => self.blocked.clear(),
+            Command::ClearTable => self.engine.forget(),
+            Command::Stop | Command::End => {}
+            Command::Malformed(cause) => bail!(cause),
+            Command::Unknown(what) => return Ok(Reply::Line(format!("UNKNOWN {what}"))),
+        }
+        Ok(Reply::None)
+    }
+
+    fn size(&self) -> Result<Size> {
+        self.position.as_ref().map(Position::size).context("there is no board: send START first")
+    }
+
+    /// A copy of the position, under the rule now in force.
+    fn position(&self) -> Result<Position> {
+        let mut position = self.position.clone().context("there is no board: send START first")?;
+        position.rule = self.settings.rule()?;
+        Ok(position)
+    }
+
+    fn points(&self, rows: &[[i64; 3]]) -> Result<Vec<Point>> {
+        let size = self.size()?;
+        rows.iter().map(|&[x, y, _]| size.point(x, y)).collect()
+    }
+
+    fn new_game(&mut self, size: Size) -> Reply {
+        self.position = Some(Position::new(Rule::default(), size));
+        self.ours = None;
+        self.settings.new_game();
+        // Yixin-Board restarts for every position of the one game.
+        if !self.settings.yixin {
+            self.engine.forget();
+            self.blocked.clear();
+        }
+        Reply::Line("OK".to_owned())
+    }
+
+    /// The position that `BOARD` describes, with us to move.
+    fn arrange(&self, rows: &[[i64; 3]]) -> Result<Position> {
+        let mut position = Position::new(self.settings.rule()?, self.size()?);
+        let count = |owner| rows.iter().filter(|row| row[2] == owner).count();
+        let first_is_theirs = rows.iter().find(|row| row[2] != 3).is_some_and(|row| row[2] == 2);
+        position.to_move = match (self.ours, count(2).checked_sub(count(1))) {
+            // Dead stones have no owner, so the counts no longer say whose turn it is.
+            (Some(ours), _) if count(3) > 0 => ours,
+            (_, Some(lead @ (0 | 1))) => Color::of_move(lead),
+            _ => Color::of_move(first_is_theirs.into()),
+        };
+        for (point, &[.., owner]) in self.points(rows)?.into_iter().zip(rows) {
+            let square = match owner {
+                1 => position.to_move.into(),
+                2 => (!position.to_move).into(),
+                3 => Square::Wall,
+                _ => bail!("a stone's owner is 1, 2 or 3, not {owner}"),
+            };
+            position.put(point, square)?;
+        }
+        Ok(position)
+    }
+
+    fn play(&mut self, point: Point) -> Result<Reply> {
+        let mut position = self.position()?;
+        position.to_move = self.ours.unwrap_or(position.to_move);
+        let mover = position.to_move;
+        position.place(point)?;
+        (self.position, self.ours) = (Some(position), Some(mover));
+        Ok(Reply::Move(vec![point]))
+    }
+
+    fn take_back(&mut self, point: Point) -> Result<Reply> {
+        let mut position = self.position()?;
+        ensure!(
+            position.at(point) != Square::Empty,
+            "there is no stone on {}",
+            format_pairs(&[point])
+        );
+        position.set(point, Square::Empty);
+        position.to_move =
+            if position.stone_count() == 0 { Color::Black } else { !position.to_move };
+        self.position = Some(position);
+        Ok(Reply::Line("OK".to_owned()))
+    }
+
+    fn list_fouls(&self) -> Result<Reply> {
+        let position = self.position()?;
+        let fouls = position
+            .points_with(Square::Empty)
+            .filter(|&point| position.check_move(point).is_err());
+        let digits: String =
+            fouls.map(|point| format!("{:02}{:02}", point.x(), point.y())).collect();
+        Ok(Reply::Line(format!("FORBID {digits}.")))
+    }
+
+    /// Sets the engine up for a search of this position.
+    fn prepare(&mut self, position: &Position) -> (Limits, Reporter<'a>) {
+        // Without the threads asked for, it is still better to move than to forfeit.
+        let threads = self.engine.set_threads(self.settings.affordable_threads());
+        for complaint in
+            self.settings.complaint.take().into_iter().chain(threads.err().map(|e| e.to_string()))
+        {
+            self.output.send(&format!("MESSAGE {complaint}"));
+        }
+        self.engine.set_table_bytes(self.settings.table_bytes());
+        let reporter = Reporter {
+            output: self.output,
+            signals: self.signals,
+            request: self.request,
+            detail: self.settings.detail,
+            yixin_size: self.settings.yixin.then_some(position.size()),
+        };
+        (self.settings.limits(position, self.start), reporter)
+    }
+
+    fn make_move(&mut self, mut position: Position, lines: usize) -> Result<Reply> {
+        let (limits, reporter) = self.prepare(&position);
+        let limits = Limits { lines, excluded: self.blocked.clone(), ..limits };
+        let report = self.engine.play(
+            &position,
+            &limits,
+            self.settings.level,
+            &mut rand::rng(),
+            &reporter,
+        )?;
+        reporter.summarise(&report);
+        let mover = position.to_move;
+        position.place(report.best_move())?;
+        (self.position, self.ours) = (Some(position), Some(mover));
+        Ok(Reply::Move(vec![report.best_move()]))
+    }
+
+    fn swap2(&mut self, stones: &[Point]) -> Result<Reply> {
+        let game = Game::from_moves(self.settings.rule()?, self.size()?, stones)?;
+        let (limits, reporter) = self.prepare(game.position());
+        let choice = self.engine.swap2(&game, &limits, &mut rand::rng(), &reporter)?;
+        let mut position = game.position().clone();
+        let reply = match choice {
+            Swap2Choice::Swap => Reply::Line("SWAP".to_owned()),
+            Swap2Choice::Place(points) => {
+                points.iter().try_for_each(|&point| position.place(point))?;
+                Reply::Move(points)
+            }
+        };
+        (self.position, self.ours) = (Some(position), None);
+        Ok(reply)
+    }
+
+    fn ponder(&mut self) {
+        if self.settings.pondering
+            && self.settings.level == Level::FULL
+            && let Ok(position) = self.position()
+        {
+            let limits = Limits {
+                draw_at: self.settings.limits(&position, self.start).draw_at,
+                ..Limits::default()
+            };
+            // Only the table's new entries are wanted, and a full board has none to give.
+            let _ = self.engine.think(
+                &position,
+                &limits,
+                &Ponderer { signals: self.signals, request: self.request },
+            );
+        }
+    }
+}
+
+/// An entrant's build sets the author and the country; see docs/gomocup.md.
+fn about() -> String {
+    let version = env!("CARGO_PKG_VERSION");
+    let author = option_env!("TENGEN_AUTHOR").unwrap_or("The Tengen developers");
+    let country = option_env!("TENGEN_COUNTRY").unwrap_or("International");
+    format!(r#"name="Tengen", version="{version}", author="{author}", country="{country}""#)
+}

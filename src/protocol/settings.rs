@@ -1,0 +1,187 @@
+//! What `INFO` has told us, and the limits that follow from it.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use crate::{
+    engine::{Level, MAX_THREADS},
+    game::{Position, Rule},
+    search::{Clock, Limits, MAX_DEPTH},
+};
+
+const DEFAULT_TURN: Duration = Duration::from_secs(5);
+/// `time_left` from this up means no limit.
+const UNLIMITED: i64 = i32::MAX as i64;
+const CONTINUOUS: i64 = 2;
+
+/// All that the process holds besides the table, with a third to spare, and more for each thread.
+const BASE_MEMORY: u64 = 21 << 20;
+const THREAD_MEMORY: u64 = 2 << 20;
+/// The most table to take with no `max_memory`, and with an unlimited one.
+const MODEST_TABLE: u64 = 48 << 20;
+const GENEROUS_TABLE: u64 = 1 << 30;
+/// Twice what a thread fills. A larger table only costs cache misses and page faults.
+const TABLE_PER_MILLISECOND: u64 = 16 << 10;
+const TABLE_PER_NODE: u64 = 32;
+const SMALLEST_TABLE: u64 = 2 << 20;
+
+pub struct Settings {
+    pub threads: usize,
+    pub level: Level,
+    pub detail: i64,
+    pub pondering: bool,
+    /// Whether `yxshowinfo` has been seen.
+    pub yixin: bool,
+    /// A bad value, to be reported with the next move.
+    pub complaint: Option<String>,
+    rule_code: i64,
+    turn: Option<Duration>,
+    /// Zero means no limit.
+    match_time: Option<Duration>,
+    time_left: Option<Duration>,
+    increment: Duration,
+    /// Zero means no limit.
+    max_memory: Option<u64>,
+    hash_bytes: Option<u64>,
+    depth: Option<u32>,
+    nodes: Option<u64>,
+    /// The table that this game's clocks have called for so far. It never shrinks within a game.
+    useful_table: u64,
+}
+
+impl Settings {
+    pub fn new(threads: usize, level: Level) -> Self {
+        Self {
+            threads,
+            level,
+            detail: 0,
+            pondering: false,
+            yixin: false,
+            complaint: None,
+            rule_code: 0,
+            turn: None,
+            match_time: None,
+            time_left: None,
+            increment: Duration::ZERO,
+            max_memory: None,
+            hash_bytes: None,
+            depth: None,
+            nodes: None,
+            useful_table: 0,
+        }
+    }
+
+    /// Unknown keys are ignored, as are `game_type`, `folder` and `evaluate`: we play the same
+    /// against anyone and store nothing.
+    pub fn set(&mut self, key: &str, value: &str) {
+        if let Err(error) = self.try_set(key, value) {
+            self.complaint = Some(format!("ignored INFO {key} {value:?}: {error}"));
+        }
+    }
+
+    fn try_set(&mut self, key: &str, value: &str) -> Result<()> {
+        let number = || value.parse::<i64>().ok().context("it is not a whole number");
+        let count = || number().map(|number| number.max(0) as u64);
+        let limit = || count().map(|count| Some(count).filter(|&count| count > 0));
+        let time =
+            || number().map(|number| Duration::from_millis(number.clamp(0, UNLIMITED) as u64));
+        match key {
+            "timeout_turn" => self.turn = Some(time()?),
+            "timeout_match" => self.match_time = Some(time()?),
+            "time_left" => self.time_left = Some(time()?),
+            "time_increment" => self.increment = time()?,
+            "max_memory" => self.max_memory = Some(count()?),
+            "hash_size" => {
+                self.hash_bytes = limit()?.map(|kilobytes| kilobytes.saturating_mul(1024))
+            }
+            "rule" => self.rule_code = number()?,
+            "thread_num" => self.threads = count()?.clamp(1, MAX_THREADS as u64) as usize,
+            "max_depth" => self.depth = limit()?.map(|depth| depth.min(MAX_DEPTH.into()) as u32),
+            "max_node" => self.nodes = limit()?,
+            "strength" => self.level = Level::from_percent(number()?),
+            "show_detail" => self.detail = number()?,
+            "pondering" => self.pondering = number()? != 0,
+            #[cfg(feature = "tune")]
+            _ if key.starts_with("tune_") => {
+                crate::search::tunables::set(&key["tune_".len()..], number()?)?
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn new_game(&mut self) {
+        self.time_left = None;
+        self.useful_table = 0;
+    }
+
+    /// Keeps the match clock for a manager that does not send it.
+    pub fn spend(&mut self, time: Duration) {
+        self.time_left = self.remaining().map(|remaining| remaining.saturating_sub(time));
+    }
+
+    pub fn rule(&self) -> Result<Rule> {
+        match self.rule_code {
+            CONTINUOUS if self.yixin => Ok(Rule::Renju),
+            // Renju already asks black for exactly five, so that bit adds nothing.
+            4..=7 => Ok(Rule::Renju),
+            code => Rule::from_code(code & !CONTINUOUS).or_else(|_| Rule::from_code(code)),
+        }
+    }
+
+    fn remaining(&self) -> Option<Duration> {
+        let is_limit = |time: &Duration| time.as_millis() < UNLIMITED as u128;
+        match self.match_time {
+            Some(Duration::ZERO) => None,
+            match_time => self.time_left.or(match_time).filter(is_limit),
+        }
+    }
+
+    fn clock(&self) -> Clock {
+        let remaining = self.remaining();
+        let has_no_limit = remaining.is_none() && self.nodes.is_none() && self.depth.is_none();
+        Clock {
+            turn: self.turn.or(has_no_limit.then_some(DEFAULT_TURN)),
+            remaining,
+            increment: self.increment,
+        }
+    }
+
+    pub fn limits(&self, position: &Position, start: Instant) -> Limits {
+        let is_tournament_game = !self.yixin && self.rule_code & CONTINUOUS == 0;
+        Limits {
+            time: self.clock().budget(start, position.size().area() - position.stone_count()),
+            nodes: self.nodes,
+            depth: self.depth,
+            draw_at: position.rule.tournament_draw().filter(|_| is_tournament_game),
+            ..Limits::default()
+        }
+    }
+
+    /// As many of the threads asked for as the memory limit has room for.
+    pub fn affordable_threads(&self) -> usize {
+        let room = self.memory_limit().saturating_sub(BASE_MEMORY + SMALLEST_TABLE) / THREAD_MEMORY;
+        room.clamp(1, self.threads as u64) as usize
+    }
+
+    fn memory_limit(&self) -> u64 {
+        self.max_memory.filter(|&bytes| bytes > 0).unwrap_or(u64::MAX)
+    }
+
+    pub fn table_bytes(&mut self) -> usize {
+        let (Clock { turn, remaining, .. }, threads) =
+            (self.clock(), self.affordable_threads() as u64);
+        let long_think = turn.into_iter().chain(remaining.map(|time| time / 8)).min();
+        let by_time =
+            long_think.map(|time| time.as_millis() as u64 * threads * TABLE_PER_MILLISECOND);
+        let by_nodes = self.nodes.map(|nodes| nodes.saturating_mul(TABLE_PER_NODE));
+        let useful = by_nodes.or(by_time).unwrap_or(u64::MAX).clamp(SMALLEST_TABLE, GENEROUS_TABLE);
+        self.useful_table = self.useful_table.max(useful.next_power_of_two());
+
+        let ceiling = if self.max_memory.is_some() { GENEROUS_TABLE } else { MODEST_TABLE };
+        let wanted = self.hash_bytes.unwrap_or(self.useful_table.min(ceiling));
+        let room = self.memory_limit().saturating_sub(BASE_MEMORY + threads * THREAD_MEMORY);
+        wanted.min(room - room / 32).max(1 << 16).try_into().unwrap_or(usize::MAX)
+    }
+}

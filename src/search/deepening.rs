@@ -1,0 +1,200 @@
+//! The root: iterative deepening on every thread, all sharing one table (Lazy SMP).
+
+use std::{sync::atomic::Ordering::Relaxed, time::Instant};
+
+use rayon::ThreadPool;
+
+use super::{
+    Depth, Limits, Line, MAX_DEPTH, Observer, PLY, Report, Score, Table,
+    clock::Doubt,
+    node::Query,
+    tunables,
+    worker::{Root, Shared, Worker},
+};
+use crate::{
+    game::{Point, Position},
+    net::{Evaluator, Net},
+    pattern::{Board, Choices, PointSet, Threat, Verdict},
+};
+
+/// Iterations to go on for after a proof, in search of a faster win or a longer defence.
+const ITERATIONS_AFTER_PROOF: u32 = 4;
+
+/// The move to play with no search: a static win, or the policy's choice among the legal moves
+/// that do not lose at once. `None` only on a full board.
+pub fn first_impression(position: &Position, net: &Net, excluded: &[Point]) -> Option<Line> {
+    let board = Board::new(position);
+    let us = board.to_move();
+    let mut evaluator = Evaluator::new(net, position);
+    let hidden = evaluator.hidden(us);
+    let mut score = Score::estimate(evaluator.value(&hidden));
+    let preferred = match board.verdict() {
+        Some(Verdict::Win { plies, first }) if !excluded.contains(&first) => {
+            return Some(Line { score: Score::win_in(plies), moves: vec![first] });
+        }
+        Some(Verdict::Loss) => {
+            score = Score::loss_in(2);
+            board.points(!us, Threat::Five).clone()
+        }
+        _ if position.stone_count() == 0 => PointSet::from_iter([position.size().centre()]),
+        _ => match board.choices() {
+            Choices { points, others_lose_in: Some(plies) }
+                if !points.iter().any(|p| board.is_legal(p)) =>
+            {
+                score = Score::loss_in(plies);
+                board.fours(!us).take(1).collect()
+            }
+            choices => choices.points,
+        },
+    };
+    let mut best = None;
+    evaluator.policy(&hidden, board.empty_points().iter(), |point, logit| {
+        let merits = (board.is_legal(point), !excluded.contains(&point), preferred.contains(point));
+        best = best.max(Some((merits, logit, point)));
+    });
+    best.map(|(.., point)| Line { score, moves: vec![point] })
+}
+
+/// Improves on `impression` until a limit is reached, with one worker on each thread of the pool,
+/// or on the calling thread if there is none.
+pub fn search(
+    position: &Position,
+    impression: Line,
+    net: &Net,
+    table: &Table,
+    pool: Option<&ThreadPool>,
+    limits: &Limits,
+    observer: &dyn Observer,
+) -> Report {
+    let (stop, nodes) = Default::default();
+    let shared = Shared { position, net, table, limits, observer, stop, nodes };
+    let start = limits.time.map_or_else(Instant::now, |budget| budget.start);
+    let work = |thread| Worker::new(&shared).deepen(thread, impression.clone(), start);
+    let reports = match pool {
+        Some(pool) => pool.broadcast(|context| work(context.index())),
+        None => vec![work(0)],
+    };
+    let overrules = |other: &Report, main: &Report| {
+        other.score() > main.score()
+            && (other.score().is_win() || other.depth > main.depth && !main.score().is_loss())
+    };
+    let chosen = reports
+        .into_iter()
+        .reduce(|main, other| if overrules(&other, &main) { other } else { main });
+    Report {
+        nodes: shared.nodes.load(Relaxed),
+        elapsed: start.elapsed(),
+        ..chosen.expect("there is a thread")
+    }
+}
+
+impl Worker<'_> {
+    /// Thread 0 reports progress and watches the soft limit; the others only fill the table.
+    fn deepen(mut self, thread: usize, impression: Line, start: Instant) -> Report {
+        let limits = self.shared.limits;
+        let mut report = Report::unsearched(impression);
+        let last_depth = self.depth_worth_searching(&report).min(limits.depth.unwrap_or(MAX_DEPTH));
+        let (mut doubt, mut proven_for) = (Doubt::default(), 0);
+        self.poll();
+        for depth in 1..=last_depth {
+            // Helpers spread over the next depths rather than repeat the main thread's work.
+            if thread > 0 && depth < last_depth && (depth as usize + thread).is_multiple_of(3) {
+                continue;
+            }
+            let (previous, nodes_before) = (report.lines[0].clone(), self.nodes);
+            self.iterate(depth, &mut report.lines);
+            if self.stopped {
+                break;
+            }
+            report.depth = depth;
+            if thread > 0 {
+                continue;
+            }
+            self.poll();
+            let (nodes, reach) = (self.shared.nodes.load(Relaxed), self.reach);
+            report = Report { nodes, reach, elapsed: start.elapsed(), ..report };
+            self.shared.observer.progress(&report);
+
+            let all_proven = report.lines.iter().all(|line| line.score.is_proven());
+            proven_for = if all_proven { proven_for + 1 } else { 0 };
+            let doubt = doubt.update(
+                report.best_move() != previous.moves[0],
+                previous.score.win_rate() - report.score().win_rate(),
+                (self.root.best_nodes as f32 / (self.nodes - nodes_before + 1) as f32).min(1.0),
+            );
+            if proven_for > ITERATIONS_AFTER_PROOF
+                || limits.time.is_some_and(|time| time.is_enough(doubt))
+            {
+                break;
+            }
+        }
+        self.poll();
+        Report { reach: self.reach, ..report }
+    }
+
+    fn depth_worth_searching(&self, impression: &Report) -> u32 {
+        let hurry = self.shared.limits.time.is_some_and(|time| time.hurry_forced_moves);
+        if impression.score().is_proven()
+            || (hurry && self.board.vacancies() == self.board.size().area())
+        {
+            return 0;
+        }
+        let choices = self.board.choices();
+        let legal_choices = choices.points.iter().filter(|&point| self.board.is_legal(point));
+        let has_no_choice = choices.others_lose_in.is_some() && legal_choices.count() <= 1;
+        if hurry && has_no_choice { 2 } else { MAX_DEPTH }
+    }
+
+    /// Searches for the best move, then the best of the rest, and so on.
+    fn iterate(&mut self, depth: u32, lines: &mut Vec<Line>) {
+        let limits = self.shared.limits;
+        let mut found: Vec<Line> = Vec::new();
+        while found.len() < limits.lines.max(1) && !self.stopped {
+            let taken = found.iter().map(|line| line.moves[0]);
+            let excluded: PointSet = limits.excluded.iter().copied().chain(taken).collect();
+            let previous = lines.iter().find(|line| !excluded.contains(line.moves[0]));
+            let try_first =
+                previous.map(|line| line.moves[0]).filter(|&point| self.board.is_legal(point));
+            self.root = Root { excluded, try_first, ..Root::default() };
+            self.aspire(depth, previous.map(|line| line.score));
+            let Some(line) = self.root.best.take() else { break };
+            found.push(line);
+        }
+        found.sort_by_key(|line| -line.score);
+        // An iteration that was cut short leaves the last one's lines in the places it did not reach.
+        lines.retain(|old| found.iter().all(|new| new.moves[0] != old.moves[0]));
+        found.append(lines);
+        found.truncate(limits.lines.max(1));
+        *lines = found;
+    }
+
+    /// Searches the root in a window around the expected score, widening it until the score fits.
+    fn aspire(&mut self, depth: u32, expected: Option<Score>) {
+        let mut width = tunables::aspiration();
+        let (mut alpha, mut beta) = match expected {
+            Some(score) if depth >= 4 && !score.is_proven() => (score - width, score + width),
+            _ => (-Score::INFINITE, Score::INFINITE),
+        };
+        loop {
+            let score = self.search_root(Query {
+                alpha,
+                beta,
+                depth: depth as Depth * PLY,
+                expects_cut: false,
+            });
+            width *= 2;
+            match score {
+                _ if self.stopped || score == -Score::INFINITE => return,
+                _ if score <= alpha => {
+                    alpha = if score.is_proven() { -Score::INFINITE } else { score - width }
+                }
+                _ if score >= beta => {
+                    beta = if score.is_proven() { Score::INFINITE } else { score + width }
+                }
+                _ => return,
+            }
+            self.root.try_first =
+                self.root.best.as_ref().map(|line| line.moves[0]).or(self.root.try_first);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Iterative-deepening alpha-beta in threat space. docs/search.md gives the reasons.
+
+mod clock;
+mod deepening;
+mod limits;
+mod node;
+mod picker;
+mod pruning;
+mod score;
+mod table;
+pub mod tunables;
+mod vcf;
+mod worker;
+
+pub use clock::{Budget, Clock};
+pub use deepening::{first_impression, search};
+pub use limits::{Limits, Line, Observer, Report};
+pub use score::Score;
+pub use table::Table;
+pub use vcf::quick_vcf;
+
+/// Depth still to search, in hundredths of a ply.
+type Depth = i32;
+const PLY: Depth = 100;
+/// No line is searched further from the root than this.
+const MAX_PLY: usize = 240;
+pub const MAX_DEPTH: u32 = 99;
+/// Room for `MAX_PLY` frames several times over, in any build. Untouched pages cost nothing.
+pub const STACK_BYTES: usize = 16 << 20;

@@ -1,0 +1,206 @@
+//! The transposition table, shared by all threads without locks.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::{Depth, Score};
+use crate::game::Point;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(super) enum Bound {
+    /// The entry holds only the static evaluation.
+    None,
+    Upper,
+    Lower,
+    Exact,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(super) struct Entry {
+    pub best: Option<Point>,
+    pub score: Score,
+    pub eval: Score,
+    pub depth: Depth,
+    pub bound: Bound,
+}
+
+/// Depths are stored to this precision, in ten bits.
+const DEPTH_STEP: Depth = 10;
+const AGES: u64 = 1 << 10;
+
+impl Entry {
+    /// Whether the score says which side of `beta` the true score is on.
+    pub fn decides(&self, beta: Score) -> bool {
+        let needed = if self.score >= beta { Bound::Lower } else { Bound::Upper };
+        self.bound == needed || self.bound == Bound::Exact
+    }
+
+    fn pack(self, age: u64) -> u64 {
+        u64::from(self.score.to_bits() as u16)
+            | u64::from(self.eval.to_bits() as u16) << 16
+            | (self.best.map_or(0, Point::index) as u64) << 32
+            | ((self.depth / DEPTH_STEP).clamp(0, 1023) as u64) << 42
+            | (self.bound as u64) << 52
+            | age << 54
+    }
+
+    fn unpack(bits: u64) -> Self {
+        let best = (bits >> 32) as usize % Point::COUNT;
+        Self {
+            score: Score::from_bits(bits as i16),
+            eval: Score::from_bits((bits >> 16) as i16),
+            best: (best != 0).then(|| Point::from_index(best)),
+            depth: (bits >> 42 & 1023) as Depth * DEPTH_STEP,
+            bound: [Bound::None, Bound::Upper, Bound::Lower, Bound::Exact]
+                [(bits >> 52 & 3) as usize],
+        }
+    }
+}
+
+/// An entry's bits, and its key xor those bits: halves of different writes match no key.
+type Slot = [AtomicU64; 2];
+const BUCKET_SLOTS: usize = 4;
+const BUCKET_BYTES: usize = BUCKET_SLOTS * size_of::<Slot>();
+
+pub struct Table {
+    slots: Box<[Slot]>,
+    /// The first slot that begins a cache line.
+    first: usize,
+    buckets: usize,
+    age: u64,
+}
+
+impl Table {
+    /// A table of at most `bytes`, or less if that much cannot be had. Its pages become
+    /// resident only as they are used.
+    pub fn new(bytes: usize) -> Self {
+        let mut buckets = (bytes / BUCKET_BYTES).max(2) - 1;
+        let slots = loop {
+            match memory::zeroed((buckets + 1) * BUCKET_SLOTS) {
+                Some(slots) => break slots,
+                None => buckets = buckets.div_ceil(2),
+            }
+        };
+        let first = slots.as_ptr().addr().wrapping_neg() % BUCKET_BYTES / size_of::<Slot>();
+        Self { slots, first, buckets, age: 0 }
+    }
+
+    /// Makes every entry a little easier to replace.
+    pub fn age(&mut self) {
+        self.age = (self.age + 1) % AGES;
+    }
+
+    #[inline]
+    fn bucket(&self, key: u64) -> &[Slot] {
+        let bucket = ((u128::from(key) * self.buckets as u128) >> 64) as usize;
+        &self.slots[self.first + bucket * BUCKET_SLOTS..][..BUCKET_SLOTS]
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, key: u64) {
+        memory::prefetch(&self.bucket(key)[0]);
+    }
+
+    /// Wins are stored as distances from the node, and come back as distances from the root.
+    #[inline]
+    pub(super) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+        let (_, bits) = self.bucket(key).iter().map(read).find(|&(owner, _)| owner == key)?;
+        let entry = Entry::unpack(bits);
+        Some(Entry { score: entry.score.delayed(ply as i32), ..entry })
+    }
+
+    #[inline]
+    pub(super) fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+        let staleness = |bits: u64| (self.age.wrapping_sub(bits >> 54) % AGES) as Depth;
+        let worth = |slot: &&Slot| match read(slot) {
+            (owner, _) if owner == key => Depth::MIN,
+            (_, 0) => Depth::MIN + 1,
+            (_, bits) => Entry::unpack(bits).depth - 400 * staleness(bits),
+        };
+        let slot = self.bucket(key).iter().min_by_key(worth).expect("buckets are not empty");
+        if let (owner, bits) = read(slot)
+            && owner == key
+        {
+            let old = Entry::unpack(bits);
+            let is_final = entry.bound == Bound::Exact || entry.score.is_proven();
+            if !is_final && staleness(bits) == 0 && entry.depth + 300 < old.depth {
+                return;
+            }
+            entry.best = entry.best.or(old.best);
+        }
+        entry.score = entry.score.delayed(-(ply as i32));
+        let bits = entry.pack(self.age);
+        slot[0].store(bits, Relaxed);
+        slot[1].store(bits ^ key, Relaxed);
+    }
+}
+
+/// The key that a slot belongs to, and its entry's bits.
+#[inline]
+fn read(slot: &Slot) -> (u64, u64) {
+    let bits = slot[0].load(Relaxed);
+    (slot[1].load(Relaxed) ^ bits, bits)
+}
+
+/// What safe Rust cannot ask of the allocator and the processor.
+mod memory {
+    use std::alloc::{Layout, alloc_zeroed};
+
+    use super::Slot;
+
+    /// Zeroed by the system, so untouched. `None` if the system refuses.
+    pub fn zeroed(count: usize) -> Option<Box<[Slot]>> {
+        assert!(count > 0);
+        let layout = Layout::array::<Slot>(count).ok()?;
+        // SAFETY: the layout's size is not zero.
+        let start = unsafe { alloc_zeroed(layout) };
+        if start.is_null() {
+            return None;
+        }
+        #[cfg(target_os = "linux")]
+        {
+            const HUGE_PAGE: usize = 2 << 20;
+            let skip = start.addr().wrapping_neg() % HUGE_PAGE;
+            let length = layout.size().saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
+            // SAFETY: the range is empty or inside the allocation, and the advice changes no contents.
+            unsafe { libc::madvise(start.wrapping_add(skip).cast(), length, libc::MADV_HUGEPAGE) };
+        }
+        // SAFETY: the global allocator made this with the slice's layout, and zero is a valid atomic.
+        Some(unsafe { Box::from_raw(std::ptr::slice_from_raw_parts_mut(start.cast(), count)) })
+    }
+
+    #[inline]
+    pub fn prefetch(_slot: &Slot) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 processor has the instruction, and it reads nothing.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(_slot).cast());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(score: Score) -> Entry {
+        let best = Some(Point::new(21, 21));
+        Entry { best, score, eval: Score::estimate(-77), depth: 1230, bound: Bound::Lower }
+    }
+
+    #[test]
+    fn a_win_keeps_its_distance_from_the_node() {
+        let table = Table::new(1 << 12);
+        table.store(42, 4, entry(Score::win_in(9)));
+        assert_eq!(table.probe(42, 10), Some(entry(Score::win_in(15))));
+        assert_eq!(table.probe(43, 10), None);
+    }
+
+    #[test]
+    fn a_torn_write_matches_no_key() {
+        let table = Table::new(0);
+        table.store(42, 0, entry(Score::EVEN));
+        table.bucket(42)[0][0].store(entry(Score::win_in(1)).pack(0), Relaxed);
+        assert_eq!(table.probe(42, 0), None);
+    }
+}

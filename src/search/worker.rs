@@ -1,0 +1,149 @@
+//! One thread's state, and the bookkeeping around its moves.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use super::{
+    Limits, Line, MAX_PLY, Observer, Score, Table,
+    picker::{History, Picker},
+};
+use crate::{
+    game::{Point, Position},
+    net::{Evaluator, Net},
+    pattern::{Board, PointSet},
+};
+
+/// What all the threads of one search share.
+pub(super) struct Shared<'a> {
+    pub position: &'a Position,
+    pub net: &'a Net,
+    pub table: &'a Table,
+    pub limits: &'a Limits,
+    pub observer: &'a dyn Observer,
+    pub stop: AtomicBool,
+    pub nodes: AtomicU64,
+}
+
+/// What the search keeps for each ply of the current line.
+#[derive(Clone, Default)]
+pub(super) struct Frame {
+    /// The static evaluation, unless the side to move was answering a four.
+    pub eval: Option<Score>,
+    pub variation: Vec<Point>,
+    pub picker: Picker,
+}
+
+/// The root's share of the state.
+#[derive(Default)]
+pub(super) struct Root {
+    pub excluded: PointSet,
+    pub try_first: Option<Point>,
+    /// The last move to raise alpha, which stands even if the iteration is cut short.
+    pub best: Option<Line>,
+    pub best_nodes: u64,
+}
+
+pub(super) struct Worker<'a> {
+    pub shared: &'a Shared<'a>,
+    pub board: Board,
+    pub evaluator: Evaluator<'a>,
+    pub history: History,
+    pub frames: Vec<Frame>,
+    pub root: Root,
+    pub ply: usize,
+    pub reach: usize,
+    pub nodes: u64,
+    /// Once set, every score returned is meaningless.
+    pub stopped: bool,
+    nodes_published: u64,
+    /// The points still empty when the game is called a draw.
+    unplayed: usize,
+}
+
+/// Short, because each of the first nodes can cost a fault on one of the table's huge pages.
+const POLL_INTERVAL: u64 = 32;
+
+impl<'a> Worker<'a> {
+    pub fn new(shared: &'a Shared<'a>) -> Self {
+        let position = shared.position;
+        // A manager that plays on past the limit evidently has none.
+        let draw_at = shared.limits.draw_at.filter(|&stones| stones > position.stone_count());
+        Self {
+            shared,
+            board: Board::new(position),
+            evaluator: Evaluator::new(shared.net, position),
+            history: History::new(),
+            frames: vec![Frame::default(); MAX_PLY + 1],
+            root: Root::default(),
+            ply: 0,
+            reach: 0,
+            nodes: 0,
+            stopped: false,
+            nodes_published: 0,
+            unplayed: draw_at.map_or(0, |stones| position.size().area().saturating_sub(stones)),
+        }
+    }
+
+    /// The table's key: scores under another draw rule are not ours.
+    pub fn key(&self) -> u64 {
+        self.board.key() ^ self.unplayed as u64
+    }
+
+    pub fn plies_left(&self) -> usize {
+        self.board.vacancies() - self.unplayed
+    }
+
+    /// The score of a five that the mover makes `plies` from here, if the game lasts that long.
+    pub fn win_in(&self, plies: usize) -> Score {
+        if plies <= self.plies_left() { Score::win_in(self.ply + plies) } else { Score::EVEN }
+    }
+
+    #[inline]
+    pub fn play(&mut self, point: Point) {
+        self.shared.table.prefetch(self.board.key_after(point) ^ self.unplayed as u64);
+        self.evaluator.play(point, self.board.to_move());
+        self.board.play(point);
+        self.ply += 1;
+        self.reach = self.reach.max(self.ply);
+        self.nodes += 1;
+        if self.nodes - self.nodes_published >= POLL_INTERVAL {
+            self.poll();
+        }
+    }
+
+    #[inline]
+    pub fn undo(&mut self) {
+        self.ply -= 1;
+        self.board.undo();
+        self.evaluator.undo();
+    }
+
+    /// Makes this ply's variation the move, followed by the next ply's.
+    pub fn extend_variation(&mut self, point: Point) {
+        let [here, next, ..] = &mut self.frames[self.ply..] else { return };
+        here.variation.clear();
+        here.variation.push(point);
+        here.variation.extend(&next.variation);
+    }
+
+    /// Publishes our node count and checks the limits.
+    #[cold]
+    pub fn poll(&mut self) {
+        let Shared { limits, observer, stop, nodes, .. } = self.shared;
+        let fresh = self.nodes - std::mem::replace(&mut self.nodes_published, self.nodes);
+        let total = nodes.fetch_add(fresh, Relaxed) + fresh;
+        if limits.nodes.is_some_and(|limit| total >= limit)
+            || limits.time.is_some_and(|budget| budget.is_spent())
+            || observer.should_stop()
+        {
+            stop.store(true, Relaxed);
+        }
+        self.stopped = stop.load(Relaxed);
+    }
+}
+
+/// However a worker ends, a panic included, the others need not go on.
+impl Drop for Worker<'_> {
+    fn drop(&mut self) {
+        self.shared.stop.store(true, Relaxed);
+    }
+}

@@ -1,0 +1,40 @@
+//! Writing files so that an interruption loses nothing.
+
+use std::{
+    fs::{self, File, TryLockError},
+    io::Write,
+    path::Path,
+};
+
+use anyhow::{Context, Result, bail};
+
+/// Replaces a file all at once: a reader sees the old contents or the new.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let mut file =
+            tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path))?;
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        anyhow::Ok(file.persist(path)?)
+    };
+    write().map(drop).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Opens or creates a file, and its folder, for this process alone to add to.
+pub fn open_exclusive(path: &Path) -> Result<File> {
+    let open = || {
+        fs::create_dir_all(folder_of(path))?;
+        let file =
+            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => bail!("another run is writing to it"),
+            // Some cluster file systems have no locks, and that is no reason to refuse the job.
+            Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
+        }
+    };
+    open().with_context(|| format!("cannot open {}", path.display()))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

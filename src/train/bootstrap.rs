@@ -1,0 +1,72 @@
+//! Generation zero: hand-set threat scores, written as a net.
+//!
+//! Two channels carry the scores to the value and the policy. The others start random and
+//! unheard, ready for training.
+
+use rand::RngExt;
+
+use crate::{
+    game::Square,
+    net::{
+        WIDTH, Weights,
+        weights::{SHARED_ROWS, WINDOW_ROWS, block},
+    },
+    pattern::Class,
+    shard::item_rng,
+};
+
+/// The sum of a point's line scores, and the part of that sum that only a fork reaches.
+const LINES: usize = 0;
+const FORKS: usize = 1;
+const FORK_THRESHOLD: f32 = 0.6;
+/// Lifts the score clear of the hidden layers' floor at zero.
+const LIFT: f32 = 4.0;
+
+fn line_score(class: Class) -> f32 {
+    match class {
+        Class::Dead | Class::One | Class::Foul => 0.0,
+        Class::OpenOne => 0.02,
+        Class::Two => 0.05,
+        Class::OpenTwo => 0.12,
+        Class::Three => 0.25,
+        Class::OpenThree => 0.45,
+        Class::Four => 0.5,
+        Class::OpenFour => 1.2,
+        Class::Five => 3.0,
+    }
+}
+
+pub fn hand_set_weights() -> Weights {
+    let mut weights = Weights::zeroed();
+    let mut rng = item_rng(0, 0);
+    let mut randomise = |rows: &mut [[f32; WIDTH]], spread: f32| {
+        for row in rows {
+            row[FORKS + 1..].fill_with(|| rng.random_range(-spread..spread));
+        }
+    };
+    randomise(&mut weights.rows[WINDOW_ROWS], 0.05);
+    let shared = &mut weights.rows[SHARED_ROWS];
+    randomise(&mut shared[block::CLASSES], 0.2);
+    randomise(&mut shared[block::FIRST], 0.15);
+    randomise(&mut shared[block::SECOND], 0.25);
+
+    for own in Class::ALL {
+        for enemy in Class::ALL {
+            let row = &mut shared[block::class_row(Square::Empty as usize, own, enemy)];
+            row[LINES] = line_score(own);
+            row[FORKS] = line_score(own) - FORK_THRESHOLD / 4.0;
+        }
+    }
+    // The mover's threats count for more than the enemy's.
+    for (view, (worth, urgency)) in [(3.0, 3.0), (-2.2, 2.2)].into_iter().enumerate() {
+        for channel in [LINES, FORKS] {
+            shared[block::FIRST.start + view * WIDTH + channel][0] = worth;
+            shared[block::QUERY[view].end - 1][channel] = urgency;
+        }
+    }
+    shared[block::FIRST.end - 1][0] = LIFT;
+    shared[block::SECOND.start][0] = 1.0;
+    shared[block::VALUE.start][0] = 1.0;
+    shared[block::VALUE.start + 1][0] = -LIFT;
+    weights
+}

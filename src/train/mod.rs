@@ -1,0 +1,11 @@
+//! Making a net: self-play, and training on its games. docs/net.md has the recipe.
+
+mod adam;
+mod backprop;
+pub mod bootstrap;
+pub mod data;
+mod head;
+pub mod league;
+pub mod samples;
+pub mod selfplay;
+pub mod trainer;

@@ -1,0 +1,118 @@
+//! Self-play games, turned into positions with targets.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    path::PathBuf,
+    sync::Arc,
+};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{
+    data::{self, PlayedGame},
+    league::League,
+};
+use crate::{
+    game::{Color, Point, Position},
+    pattern::{Board, PointSet, Threat},
+};
+
+/// How much of a position's value target comes from the next position's, rather than its own score.
+const LAMBDA: f32 = 0.7;
+/// One game in this many is kept for validation.
+const VALIDATION_SHARE: u64 = 47;
+
+pub struct Sample {
+    game: Arc<[Point]>,
+    stones: u16,
+    /// The expected result for the mover, from 0 to 1.
+    pub value: f32,
+    /// The moves that the search would rank, and its pick, unless the position was lost anyway.
+    pub choices: PointSet,
+    pub best: Option<Point>,
+}
+
+impl Sample {
+    pub fn moves(&self) -> &[Point] {
+        &self.game[..usize::from(self.stones)]
+    }
+
+    pub fn mover(&self) -> Color {
+        Color::of_move(self.stones.into())
+    }
+}
+
+pub type Samples = BTreeMap<League, Vec<Sample>>;
+
+#[derive(Default)]
+pub struct Dataset {
+    pub training: Samples,
+    pub validation: Samples,
+}
+
+impl Dataset {
+    /// Reads files and folders of games. A game that appears twice counts once.
+    pub fn load(paths: &[PathBuf]) -> Result<Self> {
+        let (mut dataset, mut seen) = (Self::default(), HashSet::new());
+        for file in data::find_files(paths)? {
+            for game in data::read(&file)? {
+                let scores: Vec<_> =
+                    game.turns.iter().take(8).map(|turn| turn.score.to_bits()).collect();
+                if seen.insert((game.seed, game.number, scores)) {
+                    let is_held_out = game.number % VALIDATION_SHARE == VALIDATION_SHARE - 1;
+                    let part =
+                        if is_held_out { &mut dataset.validation } else { &mut dataset.training };
+                    add_game(&game, part.entry(game.league).or_default()).with_context(|| {
+                        format!("game {} of {} is damaged", game.number, file.display())
+                    })?;
+                }
+            }
+        }
+        ensure!(count(&dataset.training) > 0, "there are no positions to train on");
+        Ok(dataset)
+    }
+}
+
+pub fn count(samples: &Samples) -> usize {
+    samples.values().map(Vec::len).sum()
+}
+
+fn add_game(game: &PlayedGame, samples: &mut Vec<Sample>) -> Result<()> {
+    let moves: Arc<[Point]> =
+        game.opening.iter().copied().chain(game.turns.iter().map(|turn| turn.played)).collect();
+    let values = value_targets(game);
+    let mut board = Board::new(&Position::new(game.league.rule, game.league.size));
+    for (stones, &point) in moves.iter().enumerate() {
+        // The search never evaluates a position with a four to answer.
+        if let Some(index) = stones.checked_sub(game.opening.len())
+            && !board.has(!board.to_move(), Threat::Five)
+        {
+            let (turn, choices) = (game.turns[index], board.choices().points);
+            let best =
+                Some(turn.best).filter(|&best| choices.contains(best) && !turn.score.is_loss());
+            samples.push(Sample {
+                game: moves.clone(),
+                stones: stones as u16,
+                value: values[index],
+                choices,
+                best,
+            });
+        }
+        ensure!(board.empty_points().contains(point), "{point} is played twice");
+        board.play(point);
+    }
+    Ok(())
+}
+
+/// The search's win rates, smoothed backwards from the result with TD(λ). What follows an
+/// exploring move says nothing about the position before it.
+fn value_targets(game: &PlayedGame) -> Vec<f32> {
+    let mut next = game.outcome.points_for(Color::of_move(game.opening.len() + game.turns.len()));
+    let mut targets = vec![0.0; game.turns.len()];
+    for (turn, target) in game.turns.iter().zip(&mut targets).rev() {
+        let lambda = if turn.played == turn.best && !turn.score.is_proven() { LAMBDA } else { 0.0 };
+        *target = (1.0 - lambda) * turn.score.win_rate() + lambda * (1.0 - next);
+        next = *target;
+    }
+    targets
+}

@@ -1,0 +1,124 @@
+//! Tengen against itself, at a fixed number of nodes a move.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    path::PathBuf,
+    sync::{Arc, Mutex},
+};
+
+use anyhow::{Result, ensure};
+use indicatif::ProgressBar;
+use rand::{Rng, RngExt, seq::IndexedRandom};
+
+use super::{
+    data::{PlayedGame, Turn, Writer},
+    league::League,
+};
+use crate::{
+    engine::{self, Engine},
+    game::{Outcome, Point},
+    net::{VALUE_UNIT, Weights},
+    pattern::{Board, Verdict},
+    search::{Limits, Score},
+    shard::{Shard, item_rng},
+};
+
+/// Small enough to stay in cache, and ample for a game at a few thousand nodes a move.
+const TABLE_BYTES: usize = 2 << 20;
+/// Games this long teach little more, and are called drawn.
+const LONGEST_GAME: usize = 160;
+/// A search meets far worse moves than a game does, so now and then the game plays one.
+const EXPLORATION: f64 = 0.06;
+
+pub struct Job {
+    pub weights: Arc<Weights>,
+    pub out: PathBuf,
+    /// The games take these in turn.
+    pub leagues: Vec<League>,
+    pub games: u64,
+    pub nodes: u64,
+    pub seed: u64,
+    pub shard: Shard,
+    pub threads: usize,
+}
+
+impl Job {
+    /// Plays the games of this shard that the file does not hold yet.
+    pub fn run(&self, progress: &ProgressBar) -> Result<()> {
+        let (writer, stored) = Writer::open(&self.out)?;
+        for game in stored.iter().filter(|game| game.seed == self.seed) {
+            ensure!(
+                game.league == self.league(game.number),
+                "{} holds games of this seed under other leagues: use another file or seed",
+                self.out.display()
+            );
+        }
+        let done: HashSet<u64> =
+            stored.iter().filter(|game| game.seed == self.seed).map(|game| game.number).collect();
+        let ours = || (0..self.games).filter(|&number| self.shard.takes(number));
+        progress.set_length(ours().count() as u64);
+        progress.set_position(ours().filter(|number| done.contains(number)).count() as u64);
+        progress.reset_eta();
+
+        let state = Mutex::new((ours().filter(|number| !done.contains(number)), writer));
+        let lock = || state.lock().expect("no thread panics while writing");
+        let results = engine::thread_pool(self.threads)?.broadcast(|_| {
+            // An engine for each rule, so that none has to compile its net again.
+            let mut engines = BTreeMap::new();
+            loop {
+                let Some(number) = lock().0.next() else { return Ok(()) };
+                let engine = engines.entry(self.league(number).rule);
+                let game = self.play(
+                    engine.or_insert_with(|| Engine::new(self.weights.clone(), TABLE_BYTES)),
+                    number,
+                )?;
+                lock().1.append(&game)?;
+                progress.inc(1);
+            }
+        });
+        results.into_iter().collect()
+    }
+
+    fn league(&self, number: u64) -> League {
+        self.leagues[(number % self.leagues.len() as u64) as usize]
+    }
+
+    fn play(&self, engine: &mut Engine, number: u64) -> Result<PlayedGame> {
+        let (league, mut rng) = (self.league(number), item_rng(self.seed, number));
+        let stones = rng.random_range(2..=10u32) as usize;
+        let mut game =
+            engine.plausible_opening(league.rule, league.size, stones, VALUE_UNIT, &mut rng);
+        let (opening, mut turns) = (game.moves().to_vec(), Vec::new());
+        engine.forget();
+        let outcome = loop {
+            let board = Board::new(game.position());
+            match (game.outcome(), board.verdict()) {
+                (Some(outcome), _) => break outcome,
+                (_, Some(Verdict::Win { .. })) => break Outcome::Win(game.to_move()),
+                (_, Some(Verdict::Loss)) => break Outcome::Win(!game.to_move()),
+                _ if game.moves().len() >= LONGEST_GAME => break Outcome::Draw,
+                _ => {}
+            }
+            let report = engine.think(game.position(), &Limits::nodes(self.nodes), &())?;
+            let (best, score) = (report.best_move(), report.score());
+            let played = explore(&board, best, score, &mut rng).unwrap_or(best);
+            turns.push(Turn { played, best, score });
+            game.play(played)?;
+        };
+        Ok(PlayedGame { seed: self.seed, number, league, opening, turns, outcome })
+    }
+}
+
+/// Sometimes, another move in the area of the best. The side that is ahead strays more, which
+/// keeps games close.
+fn explore(board: &Board, best: Point, score: Score, rng: &mut impl Rng) -> Option<Point> {
+    if score.is_proven() || !rng.random_bool(2.0 * EXPLORATION * f64::from(score.win_rate())) {
+        return None;
+    }
+    let choices = board.choices();
+    let is_plausible =
+        |&point: &Point| choices.others_lose_in.is_some() || point.distance(best) <= 2;
+    let others: Vec<Point> =
+        choices.points.iter().filter(is_plausible).filter(|&point| board.is_legal(point)).collect();
+    others.choose(rng).copied()
+}

@@ -1,0 +1,79 @@
+//! The training loop.
+
+use std::f32::consts::PI;
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+use rand::{Rng, seq::SliceRandom};
+
+use super::{
+    adam::Adam,
+    backprop::{Backprop, Loss},
+    league::League,
+    samples::{self, Dataset, Sample, Samples},
+};
+use crate::{net::Weights, shard::item_rng};
+
+pub fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}
+
+const BATCH: usize = 1024;
+/// Steps over which the rate rises, so that a trained net survives Adam's first guesses.
+const WARM_UP: f32 = 100.0;
+
+pub struct Schedule {
+    pub passes: u32,
+    /// The learning rate at its peak. It falls to zero along a cosine.
+    pub rate: f32,
+    pub seed: u64,
+}
+
+/// Trains in place. `checkpoint` is given the weights and the validation loss after each pass.
+pub fn train(
+    weights: &mut Weights,
+    dataset: &Dataset,
+    schedule: &Schedule,
+    progress: &ProgressBar,
+    mut checkpoint: impl FnMut(u32, &Weights, Loss) -> Result<()>,
+) -> Result<()> {
+    let (mut backprop, mut adam, mut gradient) = (Backprop::new(), Adam::new(), Weights::zeroed());
+    let total = samples::count(&dataset.training) as u64 * u64::from(schedule.passes);
+    progress.set_length(total);
+    let mut seen = 0;
+    for pass in 1..=schedule.passes {
+        let mut loss = Loss::default();
+        for (league, batch) in batches(&dataset.training, &mut item_rng(schedule.seed, pass.into()))
+        {
+            loss += backprop.run(weights, league, &batch, Some(&mut gradient));
+            seen += batch.len() as u64;
+            let warmth = (seen as f32 / BATCH as f32 / WARM_UP).min(1.0);
+            let cosine = (1.0 + (PI * seen as f32 / total as f32).cos()) / 2.0;
+            adam.step(weights, &mut gradient, schedule.rate * warmth * cosine);
+            progress.set_position(seen);
+            progress.set_message(loss.to_string());
+        }
+        checkpoint(pass, weights, validate(weights, &dataset.validation))?;
+    }
+    Ok(())
+}
+
+pub fn validate(weights: &Weights, samples: &Samples) -> Loss {
+    let (mut backprop, mut loss) = (Backprop::new(), Loss::default());
+    for (&league, samples) in samples {
+        loss += backprop.run(weights, league, &samples.iter().collect::<Vec<_>>(), None);
+    }
+    loss
+}
+
+/// Every sample once, in shuffled batches of one league each.
+fn batches<'a>(samples: &'a Samples, rng: &mut impl Rng) -> Vec<(League, Vec<&'a Sample>)> {
+    let mut batches = Vec::new();
+    for (&league, samples) in samples {
+        let mut shuffled: Vec<_> = samples.iter().collect();
+        shuffled.shuffle(rng);
+        batches.extend(shuffled.chunks(BATCH).map(|batch| (league, batch.to_vec())));
+    }
+    batches.shuffle(rng);
+    batches
+}
