@@ -10,7 +10,7 @@ use crate::{
     search::{Limits, Report},
 };
 
-pub const DEFAULT_DEPTH: u32 = 17;
+pub const DEFAULT_DEPTH: u32 = 15;
 
 const POSITIONS: [(Rule, Size, &str); 12] = [
     (Rule::Freestyle, Size::STANDARD, "j13g12e13g14"),

@@ -1,0 +1,83 @@
+//! The evaluator against a recount, and its SIMD path against the portable one.
+
+use rand::{RngExt, seq::IteratorRandom};
+use tengen::{
+    game::{Point, Position, Rule, Square},
+    net::{Evaluator, Net, Weights, simd::Isa},
+};
+
+use crate::{cases, oracle, patterns::any_tangle, position, rng};
+
+fn outputs(evaluator: &mut Evaluator, position: &Position) -> (i32, Vec<(Point, i32)>) {
+    let (hidden, mut policy) = (evaluator.hidden(position.to_move), Vec::new());
+    evaluator.policy(&hidden, position.points_with(Square::Empty), |point, logit| policy.push((point, logit)));
+    (evaluator.value(&hidden), policy)
+}
+
+/// Plays and undoes at random on the best instruction set, asking only now and then, and
+/// compares with a fresh portable evaluator.
+fn assert_lazy_simd_equals_portable_recount(weights: &Weights) {
+    for rule in Rule::ALL {
+        let [fast, plain] = [Isa::best(), Isa::PORTABLE].map(|isa| Net::with_isa(weights, rule, isa));
+        for seed in cases(12) {
+            let rng = &mut rng(seed);
+            let mut history = vec![any_tangle(rule, rng)];
+            let mut evaluator = Evaluator::new(&fast, &history[0]);
+            for _ in 0..80 {
+                let position = history.last().unwrap();
+                match position.points_with(Square::Empty).choose(rng) {
+                    Some(point) if history.len() == 1 || rng.random_bool(0.6) => {
+                        evaluator.play(point, position.to_move);
+                        history.push(oracle::after(position, point));
+                    }
+                    _ => {
+                        evaluator.undo();
+                        history.pop();
+                    }
+                }
+                if rng.random_bool(0.4) {
+                    let position = history.last().unwrap();
+                    assert_eq!(outputs(&mut evaluator, position), outputs(&mut Evaluator::new(&plain, position), position));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn incremental_simd_equals_a_portable_recount() {
+    assert_lazy_simd_equals_portable_recount(&Weights::embedded());
+}
+
+#[test]
+fn the_two_paths_agree_even_where_sums_overflow() {
+    let (mut weights, mut rng) = (Weights::zeroed(), rng(1));
+    weights.rows.as_flattened_mut().fill_with(|| rng.random_range(-40.0..40.0));
+    assert_lazy_simd_equals_portable_recount(&weights);
+}
+
+#[test]
+fn a_mirrored_position_has_the_same_value() {
+    let net = Net::new(&Weights::embedded(), Rule::Renju);
+    let [one, other] = ["h8i9h11b2c2", "h8i9k8b2b3"].map(|moves| position(Rule::Renju, moves));
+    assert_eq!(outputs(&mut Evaluator::new(&net, &one), &one).0, outputs(&mut Evaluator::new(&net, &other), &other).0);
+}
+
+#[test]
+fn a_net_survives_being_stored() {
+    let weights = Weights::embedded();
+    let again = Weights::from_bytes(&weights.to_bytes()).unwrap();
+    let pairs = weights.rows.as_flattened().iter().zip(again.rows.as_flattened());
+    assert!(pairs.map(|(one, other)| (one - other).abs()).all(|error| error < 1e-5));
+}
+
+#[test]
+fn a_damaged_net_is_refused_with_the_cause() {
+    let bytes = Weights::embedded().to_bytes();
+    let error = |bytes: &[u8]| Weights::from_bytes(bytes).err().unwrap().to_string();
+    let patched = |at: usize, patch: &[u8]| [&bytes[..at], patch, &bytes[at + patch.len()..]].concat();
+    assert_eq!(error(b""), "it is not a Tengen net");
+    assert!(error(&bytes[..5000]).starts_with("it is damaged"));
+    assert!(error(&patched(8, &[99])).contains("version 99"));
+    assert!(error(&patched(12, &f32::NAN.to_le_bytes())).contains("row 0"));
+}

@@ -1,0 +1,111 @@
+//! The whole search, through the engine.
+
+use tengen::{
+    engine::{Engine, Level, bench},
+    game::{Position, Rule, Size, Square, notation::parse_pos},
+    net::Weights,
+    pattern::Board,
+    search::{Limits, Observer, Report, Score},
+};
+
+use crate::{cases, oracle, patterns::any_tangle, position, rng, tactics::small_positions};
+
+fn engine() -> Engine {
+    let mut engine = Engine::new(Weights::embedded(), 1 << 20);
+    engine.set_threads(1).unwrap();
+    engine
+}
+
+fn think(engine: &mut Engine, position: &Position) -> Report {
+    engine.think(position, &Limits::nodes(20_000), &()).unwrap()
+}
+
+/// Plays the engine's moves against every defence, until brute force can finish the proof.
+fn assert_wins(engine: &mut Engine, position: &Position) {
+    let report = think(engine, position);
+    assert!(report.score().is_win(), "the win was lost in {position:?}");
+    let (first, plies) = (report.best_move(), report.score().plies_to_end().unwrap());
+    if plies <= 5 {
+        return assert!(oracle::wins_by(position, first, plies), "{first} in {position:?}");
+    }
+    position.check_move(first).unwrap();
+    let next = oracle::after(position, first);
+    for reply in next.legal_moves() {
+        assert!(!next.would_win(reply, next.to_move), "{first} {reply} in {position:?}");
+        assert_wins(engine, &oracle::after(&next, reply));
+    }
+}
+
+#[test]
+fn every_claimed_win_holds_against_every_defence() {
+    let mut engine = engine();
+    for rule in Rule::ALL {
+        let mut wins = 0;
+        for position in small_positions(rule, 300).filter(|position| Board::new(position).verdict().is_none()) {
+            let score = engine.think(&position, &Limits::nodes(1500), &()).unwrap().score();
+            if score >= Score::win_in(9) {
+                assert_wins(&mut engine, &position);
+                wins += 1;
+            }
+        }
+        assert!(wins >= 3, "{rule}: {wins}");
+    }
+}
+
+#[test]
+fn every_level_moves_legally_on_any_board() {
+    let mut engine = engine();
+    engine.set_threads(2).unwrap();
+    for rule in Rule::ALL {
+        for seed in cases(60) {
+            let rng = &mut rng(seed);
+            let (position, level) = (any_tangle(rule, rng), Level::new(1 + seed as u8 % 6).unwrap());
+            let report = engine.play(&position, &Limits::nodes(1500), level, rng, &()).unwrap();
+            assert_eq!(position.check_move(report.best_move()), Ok(()), "{position:?}");
+            assert!(report.reach > 0 || report.depth == 0);
+        }
+    }
+}
+
+/// A change to the search or the net changes this number. Any other change must not.
+#[test]
+fn the_bench_signature_is_the_recorded_one() {
+    let mut engine = Engine::new(Weights::embedded(), tengen::engine::DEFAULT_TABLE_BYTES);
+    engine.set_threads(1).unwrap();
+    let (nodes, _) = bench::run(&mut engine, bench::DEFAULT_DEPTH, |_, _| {}).unwrap();
+    assert_eq!(nodes.to_string(), include_str!("../../benches/signature.txt").trim());
+}
+
+#[test]
+fn several_lines_are_distinct_and_in_order() {
+    let excluded = parse_pos("h9", Size::STANDARD).unwrap();
+    let limits = Limits { lines: 4, excluded: excluded.clone(), depth: Some(6), ..Limits::default() };
+    let lines = engine().think(&position(Rule::Renju, "h8i9h11"), &limits, &()).unwrap().lines;
+    let firsts: std::collections::HashSet<_> = lines.iter().map(|line| line.moves[0]).collect();
+    assert!(firsts.len() == 4 && !firsts.contains(&excluded[0]), "{lines:?}");
+    assert!(lines.is_sorted_by_key(|line| -line.score));
+}
+
+#[test]
+fn a_win_that_comes_after_the_draw_is_none() {
+    // Black has a double three to play, and white delays with one four: seven plies from eight stones.
+    let position = position(Rule::Standard, "h8a1i8c1j9e1j10o15");
+    let score = |draw_at| engine().think(&position, &Limits { draw_at, ..Limits::nodes(5000) }, &()).unwrap().score();
+    assert_eq!(score(Some(15)), Score::win_in(7));
+    assert_eq!(score(Some(14)), Score::EVEN);
+}
+
+#[test]
+fn a_move_is_played_even_if_the_search_panics() {
+    struct Saboteur;
+    impl Observer for Saboteur {
+        fn progress(&self, report: &Report) {
+            assert!(report.depth < 3, "a deliberate panic");
+        }
+    }
+    let (mut engine, position) = (engine(), position(Rule::Freestyle, "h8i9h11"));
+    engine.set_threads(2).unwrap();
+    let report = engine.think(&position, &Limits::default(), &Saboteur).unwrap();
+    assert_eq!((report.depth, position.at(report.best_move())), (3, Square::Empty));
+    assert!(think(&mut engine, &position).depth > 3, "the engine goes on working");
+}
