@@ -32,7 +32,9 @@ fn moves(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("each move");
     group.throughput(Throughput::Elements(points.len() as u64));
     let mut each_move = |name: &str, work: &mut dyn FnMut(Point)| {
-        group.bench_function(name, |bencher| bencher.iter(|| points.iter().for_each(|&point| work(point))));
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| points.iter().for_each(|&point| work(point)))
+        });
     };
     each_move("make and undo", &mut |point| {
         board.play(point);

@@ -18,11 +18,22 @@ pub mod protocol;
 pub mod search;
 
 #[cfg(feature = "workbench")]
+mod arena;
+#[cfg(feature = "workbench")]
+mod as_text;
+#[cfg(feature = "workbench")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "workbench")]
+mod record;
+#[cfg(feature = "workbench")]
 mod shard;
 #[cfg(feature = "workbench")]
+#[doc(hidden)]
+pub mod solver;
+#[cfg(feature = "workbench")]
 mod storage;
+#[cfg(feature = "workbench")]
+mod study;
 #[cfg(feature = "workbench")]
 mod train;

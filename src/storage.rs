@@ -1,4 +1,4 @@
-//! Writing files so that an interruption loses nothing.
+//! Files that outlive a run: written so that an interruption loses nothing, and read by version.
 
 use std::{
     fs::{self, File, TryLockError},
@@ -6,7 +6,8 @@ use std::{
     path::Path,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, de::DeserializeOwned};
 
 /// Replaces a file all at once: a reader sees the old contents or the new.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -33,6 +34,24 @@ pub fn open_exclusive(path: &Path) -> Result<File> {
         }
     };
     open().with_context(|| format!("cannot open {}", path.display()))
+}
+
+/// Reads a JSON file whose `version` must be the one given. `None` if there is no such file.
+pub fn read_versioned<T: DeserializeOwned>(path: &Path, expected: u32) -> Result<Option<T>> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let read = || {
+        let bytes = fs::read(path)?;
+        let Versioned { version } = serde_json::from_slice(&bytes)?;
+        ensure!(
+            version == expected,
+            "its format is version {version}, and this Tengen reads {expected}"
+        );
+        Ok(serde_json::from_slice(&bytes)?)
+    };
+    path.exists().then(read).transpose().with_context(|| format!("cannot read {}", path.display()))
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -1,8 +1,8 @@
 //! Flags and output that several subcommands share.
 
-use std::{io, path::PathBuf, sync::Arc, time::Duration};
+use std::{io, path::PathBuf, sync::Arc};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{engine::MAX_THREADS, net::Weights, train::bootstrap};
@@ -49,11 +49,17 @@ pub fn parse_threads(text: &str) -> Result<usize> {
     threads.with_context(|| format!("expected a number from 1 to {MAX_THREADS}"))
 }
 
-pub fn parse_seconds(text: &str) -> Result<Duration> {
-    let seconds = text.trim().parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .with_context(|| format!("{text:?} is not a number of seconds from 0 to 1000000"))
+pub fn parse_rate(text: &str) -> Result<f32> {
+    let rate = text.parse().ok().filter(|&rate| rate > 0.0 && rate <= 0.1);
+    rate.context("expected a number above 0 and at most 0.1")
+}
+
+/// The `pbrain-tengen` that was built or installed with this program.
+pub fn engine_beside_us() -> Result<PathBuf> {
+    let name = format!("pbrain-tengen{}", std::env::consts::EXE_SUFFIX);
+    let engine = std::env::current_exe()?.with_file_name(name);
+    ensure!(engine.is_file(), "{} is missing: build both programs", engine.display());
+    Ok(engine)
 }
 
 /// A bar on stderr, which is drawn only on a terminal.

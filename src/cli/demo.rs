@@ -2,8 +2,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::common::{NetArgs, parse_seconds, say};
+use super::common::{NetArgs, say};
 use crate::{
+    arena::time_control::parse_seconds,
     engine::{DEFAULT_TABLE_BYTES, Engine},
     game::{Outcome, Rule, Size},
     net::VALUE_UNIT,

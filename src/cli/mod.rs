@@ -1,14 +1,22 @@
 //! The `tengen` command: its subcommands' flags and what they print.
 
+mod analyze;
 mod bench;
 mod common;
 mod demo;
+mod evolve;
+mod match_file;
+mod matches;
+mod openings;
+mod report;
 mod selfplay;
+mod solve;
+mod subject;
 mod train;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Tengen's workbench. The engine that managers run is `pbrain-tengen`.
 #[derive(Parser)]
@@ -22,20 +30,42 @@ struct Cli {
 enum Command {
     /// Watch Tengen play itself.
     Demo(demo::Args),
+    /// Find a position's best moves, or review a game.
+    Analyze(analyze::Args),
+    /// Prove or refute a forced win.
+    Solve(solve::Args),
+    /// Play a batch of games between Gomocup engines.
+    Match(Box<matches::Args>),
+    /// Print a match's tables again, and export its games.
+    Report(report::Args),
+    /// Generate a book of balanced openings.
+    Openings(openings::Args),
     /// Print this build's search signature and node rate.
     Bench(bench::Args),
     /// Play games to train on.
     Selfplay(selfplay::Args),
     /// Train a net on self-play games.
     Train(train::Args),
+    /// Improve a net by generations of self-play, training and a match.
+    Evolve(evolve::Args),
 }
 
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let flags = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&flags).unwrap_or_else(|error| error.exit());
+    let result = match cli.command {
+        Command::Match(args) => {
+            matches::run(*args, flags.subcommand_matches("match").unwrap_or(&flags))
+        }
+        Command::Analyze(args) => analyze::run(args),
+        Command::Solve(args) => solve::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Openings(args) => openings::run(args),
         Command::Demo(args) => demo::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Selfplay(args) => selfplay::run(args),
         Command::Train(args) => train::run(args),
+        Command::Evolve(args) => evolve::run(args),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,8 +1,8 @@
 use std::{path::PathBuf, sync::Arc};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::common::{NetArgs, progress_bar, say};
+use super::common::{NetArgs, parse_rate, progress_bar, say};
 use crate::{
     storage,
     train::{
@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long, default_value_t = 3)]
     passes: u32,
     /// The peak learning rate.
-    #[arg(long, default_value_t = 0.002)]
+    #[arg(long, default_value_t = 0.002, value_parser = parse_rate)]
     rate: f32,
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -33,7 +33,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    ensure!(args.rate > 0.0 && args.rate <= 0.1, "--rate must be above 0 and at most 0.1");
     let mut weights = Arc::unwrap_or_clone(args.net.load()?);
     let dataset = Dataset::load(&args.data)?;
     let [training, validation] = [&dataset.training, &dataset.validation].map(samples::count);

@@ -1,4 +1,4 @@
-//! A game: legal moves in order, black first, and its result.
+//! A game: legal moves in order, and its result.
 
 use anyhow::{Context, Result};
 
@@ -29,7 +29,17 @@ pub struct Game {
 
 impl Game {
     pub fn new(rule: Rule, size: Size) -> Self {
-        Self { position: Position::new(rule, size), moves: Vec::new(), outcome: None }
+        Self::from_position(Position::new(rule, size))
+    }
+
+    /// A game that starts from a composed position, which may already be decided.
+    pub fn from_position(position: Position) -> Self {
+        let winner = position.size().points().find_map(|point| {
+            position.at(point).color().filter(|&color| position.would_win(point, color))
+        });
+        let mut game = Self { position, moves: Vec::new(), outcome: None };
+        game.outcome = winner.map(Outcome::Win).or_else(|| game.stalemate());
+        game
     }
 
     pub fn from_moves(rule: Rule, size: Size, moves: &[Point]) -> Result<Self> {
@@ -65,17 +75,22 @@ impl Game {
         self.position.check_move(point)?;
         self.position.place(point)?;
         self.moves.push(point);
-        if self.position.would_win(point, mover) {
-            self.outcome = Some(Outcome::Win(mover));
-        } else if self.moves.len() == self.position.size().area() {
-            self.outcome = Some(Outcome::Draw);
-        } else if self.position.rule.has_fouls(!mover)
-            && self.position.legal_moves().next().is_none()
-        {
-            // There is no passing, so black would have to foul.
-            self.outcome = Some(Outcome::Win(mover));
-        }
+        self.outcome = if self.position.would_win(point, mover) {
+            Some(Outcome::Win(mover))
+        } else {
+            self.stalemate()
+        };
         Ok(())
+    }
+
+    /// With no legal move, a full board is a draw. Otherwise black would have to foul, as there is no passing.
+    fn stalemate(&self) -> Option<Outcome> {
+        self.position.legal_moves().next().is_none().then(|| {
+            match self.position.points_with(Square::Empty).next() {
+                Some(_) => Outcome::Win(Color::White),
+                None => Outcome::Draw,
+            }
+        })
     }
 
     pub fn undo(&mut self) -> Option<Point> {

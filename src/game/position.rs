@@ -1,6 +1,6 @@
 //! Stones on a board, with no memory of how they came there.
 
-use std::{fmt, ops::Not};
+use std::{fmt, ops::Not, str::FromStr};
 
 use super::{Point, Rule, Size};
 
@@ -33,6 +33,18 @@ impl Not for Color {
 impl fmt::Display for Color {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(["black", "white"][*self as usize])
+    }
+}
+
+impl FromStr for Color {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> anyhow::Result<Self> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "black" | "b" => Ok(Self::Black),
+            "white" | "w" => Ok(Self::White),
+            _ => anyhow::bail!("expected black or white"),
+        }
     }
 }
 

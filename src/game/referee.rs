@@ -21,6 +21,11 @@ impl Position {
         self.size().points().filter(|&point| self.check_move(point).is_ok())
     }
 
+    /// The points that renju forbids black, whoever is to move.
+    pub fn fouls(&self) -> Vec<Point> {
+        self.points_with(Square::Empty).filter(|&point| self.is_foul(point)).collect()
+    }
+
     /// The winning line that a stone of `color` on `point` makes, whether it stands there yet or not.
     pub fn winning_line(&self, point: Point, color: Color) -> Option<Vec<Point>> {
         Direction::ALL.into_iter().find_map(|direction| {

@@ -178,6 +178,23 @@ impl Board {
         self.vacancies += 1;
     }
 
+    /// Tries a move, and takes it back.
+    #[inline]
+    pub fn after<T>(&mut self, point: Point, then: impl FnOnce(&mut Self) -> T) -> T {
+        self.play(point);
+        let result = then(self);
+        self.undo();
+        result
+    }
+
+    /// Tries leaving the move to the other side.
+    pub fn after_pass<T>(&mut self, then: impl FnOnce(&mut Self) -> T) -> T {
+        self.pass();
+        let result = then(self);
+        self.pass();
+        result
+    }
+
     /// Hands the turn over. Passing again takes it back.
     pub fn pass(&mut self) {
         self.to_move = !self.to_move;

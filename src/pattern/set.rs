@@ -1,6 +1,6 @@
 //! Sets of points, one bit each.
 
-use std::ops::{BitAndAssign, BitOrAssign, SubAssign};
+use std::ops::BitAndAssign;
 
 use crate::game::{GRID, Point};
 
@@ -70,34 +70,21 @@ impl PointSet {
         Self::from_rows(rows)
     }
 
-    /// Combines the rows named in `which` with those of `other`.
-    fn merge(&mut self, other: &Self, mut which: u32, combine: impl Fn(u32, u32) -> u32) {
-        self.used_rows &= !which;
-        while which != 0 {
-            let row = which.trailing_zeros() as usize;
-            which &= which - 1;
-            self.rows[row] = combine(self.rows[row], other.rows[row]);
-            self.used_rows |= u32::from(self.rows[row] != 0) << row;
-        }
-    }
-}
-
-impl BitOrAssign<&Self> for PointSet {
-    fn bitor_assign(&mut self, other: &Self) {
-        self.rows.iter_mut().zip(&other.rows).for_each(|(ours, theirs)| *ours |= theirs);
-        self.used_rows |= other.used_rows;
+    /// The members that are not in `other`.
+    pub fn without(&self, other: &Self) -> Self {
+        Self::from_rows(std::array::from_fn(|row| self.rows[row] & !other.rows[row]))
     }
 }
 
 impl BitAndAssign<&Self> for PointSet {
     fn bitand_assign(&mut self, other: &Self) {
-        self.merge(other, self.used_rows, |ours, theirs| ours & theirs);
-    }
-}
-
-impl SubAssign<&Self> for PointSet {
-    fn sub_assign(&mut self, other: &Self) {
-        self.merge(other, self.used_rows & other.used_rows, |ours, theirs| ours & !theirs);
+        let mut rows_left = std::mem::take(&mut self.used_rows);
+        while rows_left != 0 {
+            let row = rows_left.trailing_zeros() as usize;
+            rows_left &= rows_left - 1;
+            self.rows[row] &= other.rows[row];
+            self.used_rows |= u32::from(self.rows[row] != 0) << row;
+        }
     }
 }
 

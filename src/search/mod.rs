@@ -17,7 +17,7 @@ pub use deepening::{first_impression, search};
 pub use limits::{Limits, Line, Observer, Report};
 pub use score::Score;
 pub use table::Table;
-pub use vcf::quick_vcf;
+pub use vcf::{quick_vcf, shares_a_five};
 
 /// Depth still to search, in hundredths of a ply.
 type Depth = i32;

@@ -359,7 +359,7 @@ impl Worker<'_> {
                 }
                 return Some((point, gap));
             }
-            let mut remote;
+            let remote;
             let points = match moves.stage {
                 Stage::Favourite => {
                     moves.stage = Stage::Ranking;
@@ -374,8 +374,7 @@ impl Worker<'_> {
                 }
                 Stage::Choices if all_lost && choices.others_lose_in.is_none() => {
                     moves.stage = Stage::Remote;
-                    remote = self.board.empty_points().clone();
-                    remote -= &choices.points;
+                    remote = self.board.empty_points().without(&choices.points);
                     &remote
                 }
                 Stage::Choices | Stage::Remote => return None,

@@ -59,7 +59,7 @@ impl Score {
     }
 
     /// Counts a proven result from `plies` further back, or further on if negative.
-    pub(super) fn delayed(self, plies: i32) -> Self {
+    pub fn delayed(self, plies: i32) -> Self {
         if self.is_proven() { Self(self.0 - self.0.signum() * plies) } else { self }
     }
 

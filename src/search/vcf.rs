@@ -80,7 +80,7 @@ impl Vcf<'_> {
     }
 }
 
-fn shares_a_five(one: Point, other: Point) -> bool {
+pub fn shares_a_five(one: Point, other: Point) -> bool {
     let (across, down) = (one.x().abs_diff(other.x()), one.y().abs_diff(other.y()));
     across.max(down) <= 4 && (across == 0 || down == 0 || across == down)
 }

@@ -32,13 +32,8 @@ impl Adam {
         let correction =
             (1.0 - VARIANCE_KEPT.powi(self.steps)).sqrt() / (1.0 - MOMENTUM_KEPT.powi(self.steps));
         // Rows that serve one pattern or one seat decay fastest, so the shared rows learn what they can.
-        let groups = [
-            (PATTERN_ROWS, crate::train::trainer::knob("PD", 0.5)),
-            (WINDOW_ROWS, crate::train::trainer::knob("WD", 0.02)),
-            (SHARED_ROWS, 0.005),
-            (SEAT_ROWS, crate::train::trainer::knob("SD", 0.3)),
-        ];
-        let eps = crate::train::trainer::knob("EPS", EPSILON);
+        let groups =
+            [(PATTERN_ROWS, 0.5), (WINDOW_ROWS, 0.02), (SHARED_ROWS, 0.005), (SEAT_ROWS, 0.3)];
         Isa::best().run(
             #[inline(always)]
             || {
@@ -54,7 +49,7 @@ impl Adam {
                             momentum[lane] += (1.0 - MOMENTUM_KEPT) * (slope - momentum[lane]);
                             variance[lane] +=
                                 (1.0 - VARIANCE_KEPT) * (slope * slope - variance[lane]);
-                            let step = stride * momentum[lane] / (variance[lane].sqrt() + eps);
+                            let step = stride * momentum[lane] / (variance[lane].sqrt() + EPSILON);
                             weight[lane] = (weight[lane] * kept - step).clamp(-LIMIT, LIMIT);
                         }
                     }

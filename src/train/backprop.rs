@@ -326,3 +326,76 @@ impl Table {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        net::{
+            Evaluator, Net, POLICY_UNIT, VALUE_UNIT,
+            weights::{PATTERN_ROWS, SEAT_ROWS, SHARED_ROWS, WINDOW_ROWS},
+        },
+        train::samples::tests::one_game,
+    };
+
+    const STEP: f32 = 2e-4;
+
+    #[test]
+    fn the_gradient_is_the_slope_of_the_loss() {
+        let (league, samples) = one_game();
+        let samples: Vec<&Sample> = samples.iter().collect();
+        let (weights, mut gradient, mut backprop) =
+            (Weights::embedded(), Weights::zeroed(), Backprop::new());
+        backprop.run(&weights, league, &samples, Some(&mut gradient));
+        for rows in [PATTERN_ROWS, WINDOW_ROWS, SHARED_ROWS, SEAT_ROWS] {
+            // Step along this group's gradient, so that the loss should change by the step's length times its norm.
+            let slope = gradient.rows[rows.clone()]
+                .as_flattened()
+                .iter()
+                .map(|g| g * g)
+                .sum::<f32>()
+                .sqrt();
+            let [ahead, behind] = [STEP, -STEP].map(|step| {
+                let mut moved = (*weights).clone();
+                rows.clone().for_each(|row| {
+                    add_scaled(&mut moved.rows[row], &gradient.rows[row], step / slope)
+                });
+                let loss = backprop.run(&moved, league, &samples, None);
+                (loss.value + f64::from(POLICY_WEIGHT) * loss.policy) as f32
+            });
+            let measured = (ahead - behind) / (2.0 * STEP);
+            assert!(
+                (measured / slope - 1.0).abs() < 0.05,
+                "rows {rows:?}: {measured} against {slope}"
+            );
+        }
+    }
+
+    #[test]
+    fn the_quantised_net_matches_the_trainer() {
+        let ((league, samples), weights) = (one_game(), Weights::embedded());
+        let (net, mut backprop) = (Net::new(&weights, league.rule), Backprop::new());
+        for mut sample in samples {
+            let mut position = Position::new(league.rule, league.size);
+            sample.moves().iter().for_each(|&point| position.place(point).unwrap());
+            let mut evaluator = Evaluator::new(&net, &position);
+            let hidden = evaluator.hidden(position.to_move);
+            // Against a target of 0, the loss is the softplus of the logit.
+            sample.value = 0.0;
+            let loss = backprop.run(&weights, league, &[&sample], None);
+            let logit = f64::from(evaluator.value(&hidden)) / f64::from(VALUE_UNIT);
+            assert!((logit - loss.value.exp_m1().ln()).abs() < 0.1, "{logit} in {position:?}");
+
+            let (mut total, mut best) = (0.0, 0.0);
+            evaluator.policy(&hidden, sample.choices.iter(), |point, logit| {
+                let weight = (f64::from(logit) / f64::from(POLICY_UNIT)).exp();
+                total += weight;
+                best += if sample.best == Some(point) { weight } else { 0.0 };
+            });
+            assert!(
+                sample.best.is_none() || ((total / best).ln() - loss.policy).abs() < 0.1,
+                "{position:?}"
+            );
+        }
+    }
+}

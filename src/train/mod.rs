@@ -4,6 +4,7 @@ mod adam;
 mod backprop;
 pub mod bootstrap;
 pub mod data;
+pub mod evolve;
 mod head;
 pub mod league;
 pub mod samples;

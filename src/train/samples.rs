@@ -116,3 +116,46 @@ fn value_targets(game: &PlayedGame) -> Vec<f32> {
     }
     targets
 }
+
+#[cfg(test)]
+pub(super) mod tests {
+    use super::*;
+    use crate::{
+        game::{Outcome, Rule, Size, notation::parse_pos},
+        search::Score,
+        train::data::Turn,
+    };
+
+    fn game() -> PlayedGame {
+        let moves = parse_pos("h8i9h11g9h9h10j7i7i8g8k8j8", Size::STANDARD).unwrap();
+        let turns = moves[3..]
+            .iter()
+            .map(|&played| Turn { played, best: played, score: Score::EVEN })
+            .collect();
+        let league = League { rule: Rule::Renju, size: Size::STANDARD };
+        PlayedGame {
+            seed: 0,
+            number: 0,
+            league,
+            opening: moves[..3].to_vec(),
+            turns,
+            outcome: Outcome::Win(Color::White),
+        }
+    }
+
+    pub fn one_game() -> (League, Vec<Sample>) {
+        let mut samples = Vec::new();
+        add_game(&game(), &mut samples).unwrap();
+        (game().league, samples)
+    }
+
+    #[test]
+    fn the_result_flows_back_as_far_as_an_exploring_move() {
+        let mut game = game();
+        game.turns[6].best = Point::new(0, 0);
+        let thousandths: Vec<i32> =
+            value_targets(&game).iter().map(|value| (value * 1000.0).round() as i32).collect();
+        // White made the last move.
+        assert_eq!(thousandths[5..], [500, 500, 255, 850]);
+    }
+}

@@ -14,10 +14,6 @@ use super::{
 };
 use crate::{net::Weights, shard::item_rng};
 
-pub fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
-
 const BATCH: usize = 1024;
 /// Steps over which the rate rises, so that a trained net survives Adam's first guesses.
 const WARM_UP: f32 = 100.0;

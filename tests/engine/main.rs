@@ -6,6 +6,8 @@ mod patterns;
 mod protocol;
 mod rules;
 mod search;
+#[cfg(feature = "workbench")]
+mod solver;
 mod tactics;
 mod transcripts;
 
@@ -36,11 +38,16 @@ fn tangle(rule: Rule, size: Size, stones: usize, rng: &mut Rng) -> Position {
     let black_share = rng.random_range(0.3..0.8);
     while position.stone_count() < stones {
         let (x, y) = (rng.random_range(0..size.width()), rng.random_range(0..size.height()));
-        let (start, direction) = (tengen::game::Point::new(x, y), Direction::ALL[rng.random_range(0..4)]);
+        let (start, direction) =
+            (tengen::game::Point::new(x, y), Direction::ALL[rng.random_range(0..4)]);
         let color = if rng.random_bool(black_share) { Color::Black } else { Color::White };
         for point in (0..rng.random_range(1..5)).map(|steps| start.step(direction, steps)) {
-            if position.at(point) == Square::Empty && rng.random_bool(0.7) && !position.would_win(point, color) {
-                position.set(point, if rng.random_bool(0.02) { Square::Wall } else { color.into() });
+            if position.at(point) == Square::Empty
+                && rng.random_bool(0.7)
+                && !position.would_win(point, color)
+            {
+                position
+                    .set(point, if rng.random_bool(0.02) { Square::Wall } else { color.into() });
             }
         }
     }

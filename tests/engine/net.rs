@@ -10,7 +10,9 @@ use crate::{cases, oracle, patterns::any_tangle, position, rng};
 
 fn outputs(evaluator: &mut Evaluator, position: &Position) -> (i32, Vec<(Point, i32)>) {
     let (hidden, mut policy) = (evaluator.hidden(position.to_move), Vec::new());
-    evaluator.policy(&hidden, position.points_with(Square::Empty), |point, logit| policy.push((point, logit)));
+    evaluator.policy(&hidden, position.points_with(Square::Empty), |point, logit| {
+        policy.push((point, logit))
+    });
     (evaluator.value(&hidden), policy)
 }
 
@@ -18,7 +20,8 @@ fn outputs(evaluator: &mut Evaluator, position: &Position) -> (i32, Vec<(Point, 
 /// compares with a fresh portable evaluator.
 fn assert_lazy_simd_equals_portable_recount(weights: &Weights) {
     for rule in Rule::ALL {
-        let [fast, plain] = [Isa::best(), Isa::PORTABLE].map(|isa| Net::with_isa(weights, rule, isa));
+        let [fast, plain] =
+            [Isa::best(), Isa::PORTABLE].map(|isa| Net::with_isa(weights, rule, isa));
         for seed in cases(12) {
             let rng = &mut rng(seed);
             let mut history = vec![any_tangle(rule, rng)];
@@ -37,7 +40,10 @@ fn assert_lazy_simd_equals_portable_recount(weights: &Weights) {
                 }
                 if rng.random_bool(0.4) {
                     let position = history.last().unwrap();
-                    assert_eq!(outputs(&mut evaluator, position), outputs(&mut Evaluator::new(&plain, position), position));
+                    assert_eq!(
+                        outputs(&mut evaluator, position),
+                        outputs(&mut Evaluator::new(&plain, position), position)
+                    );
                 }
             }
         }
@@ -60,7 +66,10 @@ fn the_two_paths_agree_even_where_sums_overflow() {
 fn a_mirrored_position_has_the_same_value() {
     let net = Net::new(&Weights::embedded(), Rule::Renju);
     let [one, other] = ["h8i9h11b2c2", "h8i9k8b2b3"].map(|moves| position(Rule::Renju, moves));
-    assert_eq!(outputs(&mut Evaluator::new(&net, &one), &one).0, outputs(&mut Evaluator::new(&net, &other), &other).0);
+    assert_eq!(
+        outputs(&mut Evaluator::new(&net, &one), &one).0,
+        outputs(&mut Evaluator::new(&net, &other), &other).0
+    );
 }
 
 #[test]
@@ -75,7 +84,8 @@ fn a_net_survives_being_stored() {
 fn a_damaged_net_is_refused_with_the_cause() {
     let bytes = Weights::embedded().to_bytes();
     let error = |bytes: &[u8]| Weights::from_bytes(bytes).err().unwrap().to_string();
-    let patched = |at: usize, patch: &[u8]| [&bytes[..at], patch, &bytes[at + patch.len()..]].concat();
+    let patched =
+        |at: usize, patch: &[u8]| [&bytes[..at], patch, &bytes[at + patch.len()..]].concat();
     assert_eq!(error(b""), "it is not a Tengen net");
     assert!(error(&bytes[..5000]).starts_with("it is damaged"));
     assert!(error(&patched(8, &[99])).contains("version 99"));

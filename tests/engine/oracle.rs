@@ -30,19 +30,23 @@ pub fn wins_within(position: &Position, plies: usize) -> bool {
 /// Whether this move is legal and forces a five within `plies`, itself included.
 pub fn wins_by(position: &Position, point: Point, plies: usize) -> bool {
     position.check_move(point).is_ok()
-        && (position.would_win(point, position.to_move) || (plies >= 3 && loses_within(&after(position, point), plies - 1)))
+        && (position.would_win(point, position.to_move)
+            || (plies >= 3 && loses_within(&after(position, point), plies - 1)))
 }
 
 /// Whether every move of the side to move allows a five within `plies`.
 pub fn loses_within(position: &Position, plies: usize) -> bool {
     let us = position.to_move;
     let empty: Vec<Point> = position.points_with(Square::Empty).collect();
-    let fives: Vec<Point> = empty.iter().copied().filter(|&point| position.would_win(point, !us)).collect();
+    let fives: Vec<Point> =
+        empty.iter().copied().filter(|&point| position.would_win(point, !us)).collect();
     !empty.is_empty()
         && fives.iter().chain(&empty).all(|&reply| {
             let next = after(position, reply);
             let five_follows = fives.iter().any(|&five| five != reply && next.would_win(five, !us));
             !position.would_win(reply, us)
-                && (five_follows || position.check_move(reply).is_err() || wins_within(&next, plies - 1))
+                && (five_follows
+                    || position.check_move(reply).is_err()
+                    || wins_within(&next, plies - 1))
         })
 }

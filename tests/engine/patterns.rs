@@ -8,7 +8,14 @@ use tengen::{
 
 use crate::{Rng, cases, oracle, rng, tangle};
 
-const THREATS: [Threat; 6] = [Threat::DoubleThree, Threat::Four, Threat::FourThree, Threat::OpenFour, Threat::Foul, Threat::Five];
+const THREATS: [Threat; 6] = [
+    Threat::DoubleThree,
+    Threat::Four,
+    Threat::FourThree,
+    Threat::OpenFour,
+    Threat::Foul,
+    Threat::Five,
+];
 
 pub fn any_tangle(rule: Rule, rng: &mut Rng) -> Position {
     let mut side = || rng.random_range(Size::MIN..=Size::MAX);
@@ -19,14 +26,20 @@ pub fn any_tangle(rule: Rule, rng: &mut Rng) -> Position {
 fn assert_same(board: &Board, position: &Position) {
     let fresh = Board::new(position);
     assert_eq!((board.key(), board.vacancies()), (fresh.key(), fresh.vacancies()), "{position:?}");
-    assert_eq!((board.empty_points(), board.near_points()), (fresh.empty_points(), fresh.near_points()));
+    assert_eq!(
+        (board.empty_points(), board.near_points()),
+        (fresh.empty_points(), fresh.near_points())
+    );
     for color in Color::BOTH {
         for threat in THREATS {
             assert_eq!(board.points(color, threat), fresh.points(color, threat), "{position:?}");
         }
         for point in position.points_with(Square::Empty) {
             let classes = Direction::ALL.map(|direction| board.class(point, direction, color));
-            assert_eq!(board.threat(point, color), Threat::of(classes, position.rule.has_fouls(color)));
+            assert_eq!(
+                board.threat(point, color),
+                Threat::of(classes, position.rule.has_fouls(color))
+            );
         }
     }
 }
@@ -60,7 +73,9 @@ fn incremental_state_equals_a_recount() {
 fn the_key_tells_leagues_and_turns_apart() {
     let mut keys = std::collections::HashSet::new();
     for rule in Rule::ALL {
-        for size in [Size::STANDARD, Size::LARGE, Size::new(15, 20).unwrap(), Size::new(20, 15).unwrap()] {
+        for size in
+            [Size::STANDARD, Size::LARGE, Size::new(15, 20).unwrap(), Size::new(20, 15).unwrap()]
+        {
             let mut board = Board::new(&Position::new(rule, size));
             assert!(keys.insert(board.key()));
             board.pass();
@@ -79,14 +94,22 @@ fn fives_and_fours_are_the_referees() {
         let board = Board::new(&position);
         for color in Color::BOTH {
             position.to_move = color;
-            let has_five = |position: &Position, color| position.points_with(Square::Empty).any(|p| position.would_win(p, color));
+            let has_five = |position: &Position, color| {
+                position.points_with(Square::Empty).any(|p| position.would_win(p, color))
+            };
             let is_quiet = !has_five(&position, color) && !has_five(&position, !color);
             for point in position.points_with(Square::Empty) {
                 let threat = board.threat(point, color);
-                assert_eq!(threat == Threat::Five, position.would_win(point, color), "{point} in {position:?}");
+                assert_eq!(
+                    threat == Threat::Five,
+                    position.would_win(point, color),
+                    "{point} in {position:?}"
+                );
                 if is_quiet && threat != Threat::Foul {
                     let next = oracle::after(&position, point);
-                    let unstoppable = next.points_with(Square::Empty).all(|stop| has_five(&oracle::after(&next, stop), color));
+                    let unstoppable = next
+                        .points_with(Square::Empty)
+                        .all(|stop| has_five(&oracle::after(&next, stop), color));
                     assert_eq!(threat.is_four(), has_five(&next, color), "{point} in {position:?}");
                     assert_eq!(threat == Threat::OpenFour, unstoppable, "{point} in {position:?}");
                     open_fours += usize::from(unstoppable);
@@ -107,7 +130,8 @@ fn fouls_are_the_referees() {
             let is_foul = position.is_foul(point);
             assert_eq!(board.is_foul(point, Color::Black), is_foul, "{point} in {position:?}");
             fouls += usize::from(is_foul);
-            false_threes += usize::from(!is_foul && board.threat(point, Color::Black) == Threat::DoubleThree);
+            false_threes +=
+                usize::from(!is_foul && board.threat(point, Color::Black) == Threat::DoubleThree);
         }
     }
     assert!(fouls > 1000 && false_threes > 50, "{fouls} fouls and {false_threes} false threes");

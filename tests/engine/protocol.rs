@@ -17,7 +17,8 @@ use crate::{cases, rng};
 /// The replies to some input, without the messages.
 fn replies(input: Vec<u8>) -> Vec<String> {
     let (mut reader, writer) = pipe().unwrap();
-    let options = Options { weights: Weights::embedded(), threads: 1, level: Level::FULL, log: None };
+    let options =
+        Options { weights: Weights::embedded(), threads: 1, level: Level::FULL, log: None };
     let server = thread::spawn(move || serve(Cursor::new(input), writer, options));
     let mut output = String::new();
     reader.read_to_string(&mut output).unwrap();
@@ -44,7 +45,8 @@ fn arbitrary_bytes_get_only_lines_of_the_protocol() {
                     input.extend(format!("INFO {} {value}", keys.choose(rng).unwrap()).bytes());
                 }
                 2..6 => input.extend(words.choose(rng).unwrap().bytes()),
-                _ => input.extend(words.sample(rng, 2).copied().collect::<Vec<_>>().join(" ").bytes()),
+                _ => input
+                    .extend(words.sample(rng, 2).copied().collect::<Vec<_>>().join(" ").bytes()),
             }
             input.push(b'\n');
         }
@@ -53,8 +55,13 @@ fn arbitrary_bytes_get_only_lines_of_the_protocol() {
         assert!(replies.last().unwrap().starts_with("name="));
         for reply in &replies[..replies.len() - 1] {
             let is_move = reply.chars().all(|c| c.is_ascii_digit() || ", ".contains(c));
-            let is_known = ["OK", "ERROR ", "UNKNOWN ", "FORBID ", "SWAP"].iter().any(|start| reply.starts_with(start));
-            assert!((is_move || is_known) && !reply.contains("internal fault"), "seed {seed}: {reply:?}");
+            let is_known = ["OK", "ERROR ", "UNKNOWN ", "FORBID ", "SWAP"]
+                .iter()
+                .any(|start| reply.starts_with(start));
+            assert!(
+                (is_move || is_known) && !reply.contains("internal fault"),
+                "seed {seed}: {reply:?}"
+            );
         }
     }
 }
@@ -62,14 +69,25 @@ fn arbitrary_bytes_get_only_lines_of_the_protocol() {
 #[test]
 fn a_huge_line_gets_one_error_unless_it_is_info() {
     let huge = vec![0xE8; 3 << 20];
-    let input = [b"START 15\nINFO folder ", &huge[..], b"\n", &huge, b"\nBOARD\n", &huge, b"\nDONE\nRESTART"].concat();
-    let words: Vec<String> = replies(input).iter().map(|reply| reply.split(' ').next().unwrap().to_owned()).collect();
+    let input = [
+        b"START 15\nINFO folder ",
+        &huge[..],
+        b"\n",
+        &huge,
+        b"\nBOARD\n",
+        &huge,
+        b"\nDONE\nRESTART",
+    ]
+    .concat();
+    let words: Vec<String> =
+        replies(input).iter().map(|reply| reply.split(' ').next().unwrap().to_owned()).collect();
     assert_eq!(words, ["OK", "ERROR", "ERROR", "OK"]);
 }
 
 #[test]
 fn requests_before_the_end_of_input_are_all_answered() {
-    let replies = replies(b"INFO timeout_turn 1000000\nSTART 15\nTURN 7,7\nTURN 0,0\nBOARD\n1,1,1".to_vec());
+    let replies =
+        replies(b"INFO timeout_turn 1000000\nSTART 15\nTURN 7,7\nTURN 0,0\nBOARD\n1,1,1".to_vec());
     assert_eq!(replies.len(), 4, "{replies:?}");
     assert_eq!(replies[3], "ERROR the list of stones did not end with DONE");
 }

@@ -14,8 +14,12 @@ fn point(name: &str) -> Point {
 
 fn fouls(moves: &str) -> String {
     let mut position = Position::new(Rule::Renju, Size::STANDARD);
-    parse_pos(moves, Size::STANDARD).unwrap().into_iter().for_each(|point| position.place(point).unwrap());
-    let mut fouls: Vec<Point> = position.points_with(Square::Empty).filter(|&p| position.is_foul(p)).collect();
+    parse_pos(moves, Size::STANDARD)
+        .unwrap()
+        .into_iter()
+        .for_each(|point| position.place(point).unwrap());
+    let mut fouls: Vec<Point> =
+        position.points_with(Square::Empty).filter(|&p| position.is_foul(p)).collect();
     fouls.sort_by_key(|point| (point.x(), point.y()));
     format_pos(&fouls, " ")
 }
@@ -25,7 +29,13 @@ fn rules_won(row: &str) -> Vec<u8> {
     let wins = |rule: &Rule| {
         let mut position = Position::new(*rule, Size::STANDARD);
         for (x, symbol) in row.chars().enumerate() {
-            position.set(Point::new(x, 7), [Square::Black, Square::White, Square::Wall].get("XO#".find(symbol).unwrap_or(3)).copied().unwrap_or(Square::Empty));
+            position.set(
+                Point::new(x, 7),
+                [Square::Black, Square::White, Square::Wall]
+                    .get("XO#".find(symbol).unwrap_or(3))
+                    .copied()
+                    .unwrap_or(Square::Empty),
+            );
         }
         position.would_win(Point::new(row.find('?').unwrap(), 7), Color::Black)
     };
@@ -35,7 +45,7 @@ fn rules_won(row: &str) -> Vec<u8> {
 #[test]
 fn each_rule_has_its_own_five() {
     assert_eq!(rules_won(".XX?XX."), [0, 1, 4, 8, 9]);
-    assert_eq!(rules_won(".XX?X.X"), []);
+    assert!(rules_won(".XX?X.X").is_empty());
     assert_eq!(rules_won(".XX?XXX."), [0, 8]);
     assert_eq!(rules_won("OXX?XXO"), [0, 1, 4]);
     assert_eq!(rules_won("OXX?XXXO"), [0, 8]);
@@ -46,9 +56,19 @@ fn each_rule_has_its_own_five() {
 
 #[test]
 fn fouls_are_those_of_gomocups_judge() {
-    assert_eq!(fouls("g9a15h10o15i10o1j9n1j8i1i7f1h7c5g8d14"), "f7 f10 g6 g7 g10 g11 j6 j7 j10 j11 k7 k10");
-    assert_eq!(fouls("f8a1i8c1h9e1h10g1g4g3g5a15g6c15g7e15"), "h7", "a three that can only become a five is none");
-    assert!(!fouls("c8a1d8c1e8e1g8g1h8a15f4f3f5c15f6e15f7g15").contains("f8"), "a five outranks an overline");
+    assert_eq!(
+        fouls("g9a15h10o15i10o1j9n1j8i1i7f1h7c5g8d14"),
+        "f7 f10 g6 g7 g10 g11 j6 j7 j10 j11 k7 k10"
+    );
+    assert_eq!(
+        fouls("f8a1i8c1h9e1h10g1g4g3g5a15g6c15g7e15"),
+        "h7",
+        "a three that can only become a five is none"
+    );
+    assert!(
+        !fouls("c8a1d8c1e8e1g8g1h8a15f4f3f5c15f6e15f7g15").contains("f8"),
+        "a five outranks an overline"
+    );
     assert_eq!(fouls("d8a1f8c1h8e1j8g1"), "g8", "two fours on one line");
 }
 
@@ -61,12 +81,19 @@ fn fouls_agree_with_a_labelled_collection() {
     for line in text.lines() {
         let fields: Vec<&str> = line.split(';').collect();
         let mut position = Position::new(Rule::Renju, fields[0].parse().unwrap());
-        let [black, white, forbidden, allowed] = [1, 2, 3, 4].map(|i| parse_pairs(fields[i], position.size()).unwrap());
+        let [black, white, forbidden, allowed] =
+            [1, 2, 3, 4].map(|i| parse_pairs(fields[i], position.size()).unwrap());
         black.into_iter().for_each(|point| position.set(point, Square::Black));
         white.into_iter().for_each(|point| position.set(point, Square::White));
         let board = Board::new(&position);
-        for (point, is_foul) in forbidden.iter().map(|&p| (p, true)).chain(allowed.iter().map(|&p| (p, false))) {
-            assert_eq!((position.is_foul(point), board.is_foul(point, Color::Black)), (is_foul, is_foul), "{point} in {line}");
+        for (point, is_foul) in
+            forbidden.iter().map(|&p| (p, true)).chain(allowed.iter().map(|&p| (p, false)))
+        {
+            assert_eq!(
+                (position.is_foul(point), board.is_foul(point, Color::Black)),
+                (is_foul, is_foul),
+                "{point} in {line}"
+            );
             checked += 1;
         }
     }

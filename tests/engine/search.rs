@@ -41,7 +41,9 @@ fn every_claimed_win_holds_against_every_defence() {
     let mut engine = engine();
     for rule in Rule::ALL {
         let mut wins = 0;
-        for position in small_positions(rule, 300).filter(|position| Board::new(position).verdict().is_none()) {
+        for position in
+            small_positions(rule, 300).filter(|position| Board::new(position).verdict().is_none())
+        {
             let score = engine.think(&position, &Limits::nodes(1500), &()).unwrap().score();
             if score >= Score::win_in(9) {
                 assert_wins(&mut engine, &position);
@@ -59,7 +61,8 @@ fn every_level_moves_legally_on_any_board() {
     for rule in Rule::ALL {
         for seed in cases(60) {
             let rng = &mut rng(seed);
-            let (position, level) = (any_tangle(rule, rng), Level::new(1 + seed as u8 % 6).unwrap());
+            let (position, level) =
+                (any_tangle(rule, rng), Level::new(1 + seed as u8 % 6).unwrap());
             let report = engine.play(&position, &Limits::nodes(1500), level, rng, &()).unwrap();
             assert_eq!(position.check_move(report.best_move()), Ok(()), "{position:?}");
             assert!(report.reach > 0 || report.depth == 0);
@@ -79,7 +82,8 @@ fn the_bench_signature_is_the_recorded_one() {
 #[test]
 fn several_lines_are_distinct_and_in_order() {
     let excluded = parse_pos("h9", Size::STANDARD).unwrap();
-    let limits = Limits { lines: 4, excluded: excluded.clone(), depth: Some(6), ..Limits::default() };
+    let limits =
+        Limits { lines: 4, excluded: excluded.clone(), depth: Some(6), ..Limits::default() };
     let lines = engine().think(&position(Rule::Renju, "h8i9h11"), &limits, &()).unwrap().lines;
     let firsts: std::collections::HashSet<_> = lines.iter().map(|line| line.moves[0]).collect();
     assert!(firsts.len() == 4 && !firsts.contains(&excluded[0]), "{lines:?}");
@@ -88,11 +92,13 @@ fn several_lines_are_distinct_and_in_order() {
 
 #[test]
 fn a_win_that_comes_after_the_draw_is_none() {
-    // Black has a double three to play, and white delays with one four: seven plies from eight stones.
+    // Black has a double three to play, and white delays with two fours: nine plies from eight stones.
     let position = position(Rule::Standard, "h8a1i8c1j9e1j10o15");
-    let score = |draw_at| engine().think(&position, &Limits { draw_at, ..Limits::nodes(5000) }, &()).unwrap().score();
-    assert_eq!(score(Some(15)), Score::win_in(7));
-    assert_eq!(score(Some(14)), Score::EVEN);
+    let score = |draw_at| {
+        engine().think(&position, &Limits { draw_at, ..Limits::nodes(5000) }, &()).unwrap().score()
+    };
+    assert_eq!(score(Some(17)), Score::win_in(9));
+    assert_eq!(score(Some(16)), Score::EVEN);
 }
 
 #[test]

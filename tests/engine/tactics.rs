@@ -31,7 +31,10 @@ fn every_verdict_holds_against_every_defence() {
                     assert!(oracle::loses_within(&position, 2), "{position:?}");
                     seen[2] += 1;
                 }
-                None => assert!(!oracle::wins_within(&position, 1) && !oracle::loses_within(&position, 2), "{position:?}"),
+                None => assert!(
+                    !oracle::wins_within(&position, 1) && !oracle::loses_within(&position, 2),
+                    "{position:?}"
+                ),
             }
         }
         assert!([1, 2, 3, 5].iter().all(|&plies| seen[plies] >= 5), "{rule}: {seen:?}");
@@ -51,7 +54,10 @@ fn no_saving_defence_is_omitted() {
             let Some(plies) = choices.others_lose_in else { continue };
             seen[plies] += 1;
             for omitted in position.legal_moves().filter(|&point| !choices.points.contains(point)) {
-                assert!(oracle::wins_within(&oracle::after(&position, omitted), plies - 1), "{omitted} in {position:?}");
+                assert!(
+                    oracle::wins_within(&oracle::after(&position, omitted), plies - 1),
+                    "{omitted} in {position:?}"
+                );
             }
         }
         assert!([2, 4, 6].iter().all(|&plies| seen[plies] >= 5), "{rule}: {seen:?}");
@@ -63,11 +69,19 @@ fn wins_by_fours(position: &Position, plies: usize) -> bool {
     let us = position.to_move;
     let by_a_four = |point| {
         let next = oracle::after(position, point);
-        let has_five = |board: &Position, color| board.points_with(Square::Empty).any(|p| board.would_win(p, color));
-        has_five(&next, us) && !has_five(&next, !us) && next.legal_moves().all(|reply| wins_by_fours(&oracle::after(&next, reply), plies - 2))
+        let has_five = |board: &Position, color| {
+            board.points_with(Square::Empty).any(|p| board.would_win(p, color))
+        };
+        has_five(&next, us)
+            && !has_five(&next, !us)
+            && next
+                .legal_moves()
+                .all(|reply| wins_by_fours(&oracle::after(&next, reply), plies - 2))
     };
     let by_verdict = match Board::new(position).verdict() {
-        Some(Verdict::Win { plies: needed, first }) => needed <= plies && oracle::wins_by(position, first, needed),
+        Some(Verdict::Win { plies: needed, first }) => {
+            needed <= plies && oracle::wins_by(position, first, needed)
+        }
         _ => false,
     };
     by_verdict || (plies >= 3 && position.legal_moves().any(by_a_four))

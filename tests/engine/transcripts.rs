@@ -18,12 +18,16 @@ fn matches(pattern: &str, line: &str) -> bool {
     let mut symbols = pattern.chars();
     match symbols.next() {
         None => line.is_empty(),
-        Some('*') => (0..=line.len()).filter_map(|at| line.get(at..)).any(|rest| matches(symbols.as_str(), rest)),
+        Some('*') => (0..=line.len())
+            .filter_map(|at| line.get(at..))
+            .any(|rest| matches(symbols.as_str(), rest)),
         Some('#') => {
             let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
             rest.len() < line.len() && matches(symbols.as_str(), rest)
         }
-        Some(symbol) => line.strip_prefix(symbol).is_some_and(|rest| matches(symbols.as_str(), rest)),
+        Some(symbol) => {
+            line.strip_prefix(symbol).is_some_and(|rest| matches(symbols.as_str(), rest))
+        }
     }
 }
 
@@ -37,7 +41,9 @@ fn play(path: &Path) {
         .spawn()
         .unwrap();
     let (sender, lines) = mpsc::channel();
-    thread::spawn(move || BufReader::new(reader).lines().try_for_each(|line| sender.send(line.unwrap())));
+    thread::spawn(move || {
+        BufReader::new(reader).lines().try_for_each(|line| sender.send(line.unwrap()))
+    });
     let next = || match lines.recv_timeout(PATIENCE) {
         Err(mpsc::RecvTimeoutError::Timeout) => panic!("{}: the engine hangs", path.display()),
         line => line.ok(),
@@ -50,10 +56,17 @@ fn play(path: &Path) {
             writeln!(engine.stdin.as_ref().unwrap(), "{}\r", text.trim()).unwrap();
         } else if let Some(expected) = line.strip_prefix("< ") {
             let fits = |line: &str| expected.split(" | ").any(|pattern| matches(pattern, line));
-            let reply = std::iter::from_fn(next).find(|line| !is_chatter(line) || fits(line) && is_chatter(expected));
-            assert!(reply.as_deref().is_some_and(fits), "{place}: expected {expected:?}, got {reply:?}");
+            let reply = std::iter::from_fn(next)
+                .find(|line| !is_chatter(line) || fits(line) && is_chatter(expected));
+            assert!(
+                reply.as_deref().is_some_and(fits),
+                "{place}: expected {expected:?}, got {reply:?}"
+            );
         } else {
-            assert!(line.is_empty() || line.starts_with('#'), "{place}: not a line of a transcript");
+            assert!(
+                line.is_empty() || line.starts_with('#'),
+                "{place}: not a line of a transcript"
+            );
         }
     }
     drop(engine.stdin.take());
@@ -66,7 +79,8 @@ fn play(path: &Path) {
 fn every_transcript_plays() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("protocol-tests");
     let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let transcripts: Vec<_> = files.filter(|path| path.extension().is_some_and(|end| end == "txt")).collect();
+    let transcripts: Vec<_> =
+        files.filter(|path| path.extension().is_some_and(|end| end == "txt")).collect();
     assert!(!transcripts.is_empty());
     transcripts.iter().for_each(|path| play(path));
 }

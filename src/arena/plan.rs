@@ -1,0 +1,167 @@
+//! Everything that decides a match's games, and the order they come in.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{book, sprt::Sprt, time_control::TimeControl};
+use crate::game::{
+    Point, Rule, Size,
+    notation::{format_pos, parse_pos},
+};
+
+pub const MAX_ENGINES: usize = 100;
+/// Long enough that pausing a training run overnight forfeits no game.
+const PATIENCE_MS: u64 = 24 * 3_600_000;
+
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+pub struct Entrant {
+    pub command: String,
+    /// As the user gave it. The folder stores the names in use.
+    pub name: Option<String>,
+    pub dir: Option<PathBuf>,
+    pub tc: TimeControl,
+    pub nodes: Option<u64>,
+    pub depth: Option<u32>,
+    pub threads: Option<usize>,
+    /// Zero is no limit.
+    pub memory_mb: u64,
+    pub info: BTreeMap<String, String>,
+}
+
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+pub struct Plan {
+    pub engines: Vec<Entrant>,
+    /// For each pairing.
+    pub games: u64,
+    pub gauntlet: bool,
+    pub rule: Rule,
+    pub size: Size,
+    pub swap2: bool,
+    pub builtin_openings: bool,
+    /// In pos notation. Empty under swap2.
+    pub openings: Vec<String>,
+    pub draw_after: Option<usize>,
+    pub tolerance_ms: u64,
+    pub startup_ms: u64,
+    pub suspend: bool,
+    pub fresh: bool,
+    pub sprt: Option<Sprt>,
+}
+
+/// One game. Games `2n` and `2n + 1` are a pair: the same opening, with the seats exchanged.
+#[derive(Clone, Copy, Debug)]
+pub struct Fixture {
+    pub game: u64,
+    /// The first seat plays black, or under swap2 proposes the opening.
+    pub seats: [usize; 2],
+    round: u64,
+}
+
+impl Entrant {
+    /// For a match whose result does not depend on the machine.
+    pub fn at_nodes(command: String, name: &str, nodes: u64) -> Self {
+        Self {
+            command,
+            name: Some(name.to_owned()),
+            dir: None,
+            tc: TimeControl::LENIENT,
+            nodes: Some(nodes),
+            depth: None,
+            threads: None,
+            memory_mb: 0,
+            info: BTreeMap::new(),
+        }
+    }
+}
+
+impl Plan {
+    /// A match among our own engines, which need no watching.
+    pub fn with_builtin_book(
+        engines: Vec<Entrant>,
+        games: u64,
+        rule: Rule,
+        size: Size,
+    ) -> Result<Self> {
+        Ok(Self {
+            engines,
+            games,
+            gauntlet: false,
+            rule,
+            size,
+            swap2: false,
+            builtin_openings: true,
+            openings: book::builtin(rule, size)?
+                .iter()
+                .map(|moves| format_pos(moves, ""))
+                .collect(),
+            draw_after: rule.tournament_draw(),
+            tolerance_ms: PATIENCE_MS,
+            startup_ms: PATIENCE_MS,
+            suspend: false,
+            fresh: false,
+            sprt: None,
+        })
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        let count = self.engines.len();
+        ensure!(
+            (2..=MAX_ENGINES).contains(&count),
+            "a match needs 2 to {MAX_ENGINES} engines, not {count}"
+        );
+        ensure!((1..=100_000_000).contains(&self.games), "--games must be from 1 to 100000000");
+        ensure!(self.sprt.is_none() || count == 2, "--sprt compares two engines, not {count}");
+        ensure!(self.swap2 || !self.openings.is_empty(), "there are no openings");
+        Ok(())
+    }
+
+    pub fn pairings(&self) -> Vec<[usize; 2]> {
+        let count = self.engines.len();
+        let challengers = if self.gauntlet { 1 } else { count };
+        (0..challengers).flat_map(|one| (one + 1..count).map(move |other| [one, other])).collect()
+    }
+
+    /// Every game, round by round, so that an unfinished match is still even-handed.
+    pub fn fixtures(&self) -> impl Iterator<Item = Fixture> + Send + use<> {
+        let (pairings, games) = (self.pairings(), self.games);
+        let count = pairings.len() as u64;
+        (0..2 * games.div_ceil(2) * count).filter_map(move |game| {
+            let (round, [one, other]) = (game / 2 / count, pairings[(game / 2 % count) as usize]);
+            let seats = if game.is_multiple_of(2) { [one, other] } else { [other, one] };
+            (2 * round + game % 2 < games).then_some(Fixture { game, seats, round })
+        })
+    }
+
+    /// Each time the book runs out, it is turned or mirrored another way.
+    pub fn opening(&self, fixture: &Fixture) -> Result<Vec<Point>> {
+        let count = self.openings.len() as u64;
+        let Some(index) = fixture.round.checked_rem(count) else { return Ok(Vec::new()) };
+        let (symmetry, size) = (fixture.round / count, self.size);
+        let transform = |point: Point| {
+            let x = if symmetry & 1 == 0 { point.x() } else { size.width() - 1 - point.x() };
+            let y = if symmetry & 2 == 0 { point.y() } else { size.height() - 1 - point.y() };
+            if symmetry & 4 != 0 && size.width() == size.height() {
+                Point::new(y, x)
+            } else {
+                Point::new(x, y)
+            }
+        };
+        Ok(parse_pos(&self.openings[index as usize], size)?.into_iter().map(transform).collect())
+    }
+
+    /// The settings in which two plans differ.
+    pub fn differences(&self, other: &Self) -> Vec<String> {
+        let fields = |plan| match serde_json::to_value(plan) {
+            Ok(serde_json::Value::Object(fields)) => fields,
+            _ => Default::default(),
+        };
+        let theirs = fields(other);
+        fields(self)
+            .into_iter()
+            .filter(|(name, value)| theirs.get(name) != Some(value))
+            .map(|(name, _)| name)
+            .collect()
+    }
+}

@@ -1,0 +1,146 @@
+//! Standings as text and as JSON.
+
+use serde_json::{Value, json};
+
+use super::{plan::Plan, rating::Tally, sprt::Hypothesis, standings::Standings};
+
+fn record([losses, draws, wins]: [u64; 3]) -> String {
+    format!("{wins}-{losses}-{draws}")
+}
+
+/// The first engine's state, for a progress bar.
+pub fn one_line(standings: &Standings) -> String {
+    let mut line = format!(
+        "{} {}, Elo {}",
+        standings.names[0],
+        record(standings.totals(0)),
+        standings.ratings()[0]
+    );
+    if let Some(sprt) = standings.sprt() {
+        line += &format!(", LLR {:.2}", sprt.llr(&standings.tally(0, 1).pairs));
+    }
+    line
+}
+
+pub fn describe(plan: &Plan) -> String {
+    let mut clocks: Vec<String> = plan.engines.iter().map(|engine| engine.tc.to_string()).collect();
+    clocks.dedup();
+    format!(
+        "{} {}{}, {} s",
+        plan.rule,
+        plan.size,
+        if plan.swap2 { " swap2" } else { "" },
+        clocks.join(" and ")
+    )
+}
+
+pub fn text(standings: &Standings) -> String {
+    let (names, ratings) = (&standings.names, standings.ratings());
+    let conditions: Vec<String> = standings.plans.iter().map(describe).collect();
+    let mut text = format!("{} games: {}\n\n", standings.games(), conditions.join("; "));
+
+    let mut order: Vec<usize> = (0..names.len()).collect();
+    order.sort_by(|&one, &other| ratings[other].elo.total_cmp(&ratings[one].elo));
+    let heading = ["Engine", "Elo (95%)", "Score", "W-L-D"].map(str::to_owned);
+    let mut rows = vec![
+        heading
+            .into_iter()
+            .chain((1..=names.len()).map(|rank| format!("vs {rank}")))
+            .collect::<Vec<_>>(),
+    ];
+    for (rank, &engine) in (1..).zip(&order) {
+        let totals @ [losses, draws, wins] = standings.totals(engine);
+        let score =
+            100.0 * (wins as f64 + draws as f64 / 2.0) / (wins + draws + losses).max(1) as f64;
+        let rating = if engine + 1 == names.len() {
+            "0 (anchor)".to_owned()
+        } else {
+            ratings[engine].to_string()
+        };
+        let mut row = vec![
+            format!("{rank} {}", names[engine]),
+            rating,
+            format!("{score:.1}%"),
+            record(totals),
+        ];
+        let cell =
+            |tally: Tally| if tally.count() == 0 { "·".to_owned() } else { record(tally.games) };
+        row.extend(order.iter().map(|&other| cell(standings.tally(engine, other))));
+        rows.push(row);
+    }
+    text += &align(&rows);
+
+    let mut rows = vec![
+        ["Pairing", "Elo (95%)", "Pairs of 0, ½, 1, 1½, 2 points"].map(str::to_owned).to_vec(),
+    ];
+    for ([one, other], tally) in standings.pairings() {
+        let pairs = tally.pairs.map(|count| count.to_string()).join(", ");
+        rows.push(vec![
+            format!("{} vs {}", names[one], names[other]),
+            tally.rating().to_string(),
+            pairs,
+        ]);
+    }
+    text += &format!("\n{}\n", align(&rows));
+
+    if standings.forfeits.is_empty() {
+        text += "No forfeits.\n";
+    }
+    for (&(engine, reason), count) in &standings.forfeits {
+        text += &format!("{} forfeited {count}: {}\n", names[engine], reason.name());
+    }
+    if let Some(sprt) = standings.sprt() {
+        let ([lower, upper], llr) = (sprt.bounds(), sprt.llr(&standings.tally(0, 1).pairs));
+        let verdict = match standings.verdict {
+            Some(Hypothesis::H1) => "H1 accepted",
+            Some(Hypothesis::H0) => "H0 accepted",
+            None => "undecided",
+        };
+        text +=
+            &format!("SPRT {sprt}: LLR {llr:.2} between {lower:.2} and {upper:.2}, {verdict}\n");
+    }
+    text
+}
+
+/// The first column to the left, the others to the right.
+fn align(rows: &[Vec<String>]) -> String {
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
+    let cell = |(column, (text, &width)): (usize, (&String, &usize))| {
+        if column == 0 { format!("{text:width$}") } else { format!("  {text:>width$}") }
+    };
+    rows.iter()
+        .map(|row| row.iter().zip(&widths).enumerate().map(cell).collect::<String>() + "\n")
+        .collect()
+}
+
+/// docs/arena.md lists these fields. Programs rely on them: add, but never change or remove.
+pub fn json(standings: &Standings) -> Value {
+    let tenths = |number: f64| (number * 10.0).round() / 10.0 + 0.0;
+    let engine = |(engine, rating): (usize, super::rating::Rating)| {
+        let [losses, draws, wins] = standings.totals(engine);
+        let own_forfeits = standings.forfeits.iter().filter(|((who, _), _)| *who == engine);
+        let forfeits: serde_json::Map<_, _> =
+            own_forfeits.map(|((_, reason), count)| (reason.name(), json!(count))).collect();
+        json!({
+            "name": standings.names[engine], "wins": wins, "losses": losses, "draws": draws,
+            "elo": tenths(rating.elo), "error": tenths(rating.error), "forfeits": forfeits,
+        })
+    };
+    let pairing = |([one, other], tally): ([usize; 2], Tally)| {
+        let ([losses, draws, wins], rating) = (tally.games, tally.rating());
+        json!({
+            "engine": standings.names[one], "opponent": standings.names[other], "wins": wins, "losses": losses,
+            "draws": draws, "pairs": tally.pairs, "elo": tenths(rating.elo), "error": tenths(rating.error),
+        })
+    };
+    json!({
+        "games": standings.games(),
+        "engines": standings.ratings().into_iter().enumerate().map(engine).collect::<Vec<_>>(),
+        "pairings": standings.pairings().into_iter().map(pairing).collect::<Vec<_>>(),
+        "sprt": standings.sprt().map(|sprt| json!({
+            "llr": sprt.llr(&standings.tally(0, 1).pairs), "bounds": sprt.bounds(), "accepted": standings.verdict,
+        })),
+    })
+}

@@ -1,0 +1,63 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::value_parser;
+
+use super::common::{
+    NetArgs, all_cores, engine_beside_us, parse_rate, parse_threads, progress_bar, say,
+};
+use crate::train::evolve::{BEST_NET, Generation, Nursery, Recipe};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder for the games, nets and matches. Running the same command again resumes.
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Stop once the folder holds this many generations.
+    #[arg(long, default_value_t = 1)]
+    generations: usize,
+    /// Self-play games in each generation, over all leagues.
+    #[arg(long, default_value_t = 20_000, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    games: u64,
+    /// Nodes a move, in self-play and in the match.
+    #[arg(long, default_value_t = 3000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Train on the games of this many generations.
+    #[arg(long, default_value_t = 4, value_parser = value_parser!(u16).range(1..))]
+    window: u16,
+    /// Passes over those games.
+    #[arg(long, default_value_t = 2)]
+    passes: u32,
+    /// The peak learning rate.
+    #[arg(long, default_value_t = 0.002, value_parser = parse_rate)]
+    rate: f32,
+    /// Games in each league between the new net and the best so far.
+    #[arg(long, default_value_t = 200, value_parser = value_parser!(u64).range(2..=1_000_000))]
+    match_games: u64,
+    #[arg(long, default_value_t = all_cores(), value_parser = parse_threads)]
+    threads: usize,
+    /// The net that a new folder starts from.
+    #[command(flatten)]
+    net: NetArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let Args { games, nodes, passes, rate, match_games, threads, .. } = args;
+    let (window, engine) = (args.window.into(), engine_beside_us()?);
+    let recipe = Recipe { games, nodes, window, passes, rate, match_games, threads, engine };
+    let mut nursery = Nursery::open(&args.out, &*args.net.load()?)?;
+    nursery.generations().iter().try_for_each(describe)?;
+    while nursery.generations().len() < args.generations {
+        describe(&nursery.advance(&recipe, progress_bar)?)?;
+    }
+    say!("the best net is {}", args.out.join(BEST_NET).display());
+    Ok(())
+}
+
+fn describe(generation: &Generation) -> Result<()> {
+    let Generation { number, losses_draws_wins: [losses, draws, wins], elo, error, .. } =
+        generation;
+    let fate = if generation.promoted { "promoted" } else { "not promoted" };
+    say!("generation {number}: {wins}-{losses}-{draws}, Elo {elo:+.0} ± {error:.0}, {fate}");
+    Ok(())
+}

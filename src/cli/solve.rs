@@ -1,0 +1,139 @@
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::{
+    common::{NetArgs, say},
+    subject::{Subject, SubjectArgs},
+};
+use crate::{
+    arena::time_control::parse_seconds,
+    engine,
+    game::{Position, notation::format_pos},
+    net::Net,
+    record::{Record, sgf},
+    solver::{Attack, Defences, Effort, Method, Solution, Solver},
+    storage,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Look for a win by continuous fours.
+    #[arg(long, conflicts_with = "vct")]
+    vcf: bool,
+    /// Look for a win by continuous threats, which is the default.
+    #[arg(long)]
+    vct: bool,
+    /// Find the opponent's win instead, and list every move that stops it.
+    #[arg(long, alias = "defenses")]
+    defences: bool,
+    /// Seconds, at most.
+    #[arg(long, default_value = "10", value_parser = parse_seconds)]
+    time: Duration,
+    /// Print JSON.
+    #[arg(long)]
+    json: bool,
+    /// Write the whole proof as an SGF tree.
+    #[arg(long, value_name = "FILE")]
+    sgf: Option<PathBuf>,
+    #[command(flatten)]
+    net: NetArgs,
+    #[command(flatten)]
+    subject: SubjectArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    // A proof can be hundreds of plies deep, which is more than some systems give the main thread.
+    engine::thread_pool(1)?.install(|| args.solve())
+}
+
+impl Args {
+    fn solve(&self) -> Result<()> {
+        let (start, effort) = (Instant::now(), Effort::of_time(self.time));
+        let subject = self.subject.load()?;
+        let position = subject.open_position()?;
+        let mut attacked = position.clone();
+        if self.defences {
+            attacked.to_move = !position.to_move;
+        }
+        let net = Net::new(&*self.net.load()?, position.rule);
+        let mut solver = Solver::new(self.method(), &net, effort);
+        let solution = solver.solve(&attacked);
+        let proof = solution.proof();
+        let defences = proof.filter(|_| self.defences).map(|_| solver.defences(position));
+
+        let saved = match (&self.sgf, proof) {
+            (Some(path), Some(proof)) => {
+                storage::write_whole(path, self.proof_tree(&attacked, proof).as_bytes())
+            }
+            (Some(path), None) => {
+                Ok(eprintln!("warning: there is no proof to write to {}", path.display()))
+            }
+            (None, _) => Ok(()),
+        };
+        if self.json {
+            let mut answer = subject.describe(json!({
+                "result": match solution { Solution::Win(_) => "win", Solution::None => "none", Solution::Unknown => "unknown" },
+                "line": proof.map_or(Vec::new(), |proof| proof.main_line(&attacked)),
+                "attacker": attacked.to_move, "nodes": solver.moves_made(), "ms": start.elapsed().as_millis() as u64,
+            }));
+            if let Some(Defences { holds, delays, unknown }) = &defences {
+                answer["defences"] =
+                    json!({ "holds": holds, "delays": delays, "unknown": unknown });
+            }
+            say!("{answer}");
+        } else {
+            self.tell(&subject, &attacked, &solution)?;
+            defences.iter().try_for_each(list)?;
+        }
+        saved
+    }
+
+    fn method(&self) -> Method {
+        if self.vcf { Method::Vcf } else { Method::Vct }
+    }
+
+    fn proof_tree(&self, position: &Position, proof: &Attack) -> String {
+        let comment = format!("A win for {} by {}.", position.to_move, self.method());
+        sgf::write_tree(&Record::of_position(position), &comment, &[proof.to_tree(position)])
+    }
+
+    fn tell(&self, subject: &Subject, attacked: &Position, solution: &Solution) -> Result<()> {
+        let (attacker, method) = (attacked.to_move, self.method());
+        let (wins, win) =
+            if self.defences { ("threatens to win", "threat to win") } else { ("wins", "win") };
+        say!("{}", subject.diagram());
+        match solution {
+            Solution::Win(proof) => say!(
+                "{attacker} {wins} by {method}: {}",
+                format_pos(&proof.main_line(attacked), " ")
+            ),
+            Solution::None => say!("{attacker} has no {win} by {method}"),
+            Solution::Unknown => {
+                say!("unknown: no {win} by {method} was found or ruled out; try a longer --time")
+            }
+        }
+        Ok(())
+    }
+}
+
+fn list(Defences { holds, delays, unknown }: &Defences) -> Result<()> {
+    say!(
+        "defences: {}",
+        if holds.is_empty() { "none found".to_owned() } else { format_pos(holds, " ") }
+    );
+    for (points, meaning) in [
+        (delays, "fours that leave the threat standing"),
+        (unknown, "not shown to lose in the time"),
+    ] {
+        if !points.is_empty() {
+            say!("{meaning}: {}", format_pos(points, " "));
+        }
+    }
+    say!("every other move loses");
+    Ok(())
+}

@@ -1,0 +1,58 @@
+//! What a solver may spend: time overall, and moves on each part of its work.
+
+use std::time::{Duration, Instant};
+
+/// The effort ran out.
+pub struct Spent;
+
+pub struct Effort {
+    deadline: Option<Instant>,
+    is_late: bool,
+    moves: u64,
+    move_limit: u64,
+}
+
+/// The limit that held before a ration.
+#[must_use]
+pub(super) struct Outer(u64);
+
+const MOVES_PER_CLOCK_READING: u64 = 1024;
+
+impl Effort {
+    pub fn of_time(time: Duration) -> Self {
+        Self { deadline: Some(Instant::now() + time), ..Self::of_moves(u64::MAX) }
+    }
+
+    /// The same on every machine.
+    pub fn of_moves(move_limit: u64) -> Self {
+        Self { deadline: None, is_late: false, moves: 0, move_limit }
+    }
+
+    pub(super) fn moves(&self) -> u64 {
+        self.moves
+    }
+
+    /// Pays for one move.
+    #[inline]
+    pub(super) fn spend(&mut self) -> Result<(), Spent> {
+        if self.moves.is_multiple_of(MOVES_PER_CLOCK_READING) {
+            self.is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        }
+        self.moves += 1;
+        if self.is_spent() { Err(Spent) } else { Ok(()) }
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.is_late || self.moves > self.move_limit
+    }
+
+    /// Allows at most this many more moves, until `restore`.
+    pub(super) fn ration(&mut self, moves: u64) -> Outer {
+        let limit = self.move_limit.min(self.moves.saturating_add(moves));
+        Outer(std::mem::replace(&mut self.move_limit, limit))
+    }
+
+    pub(super) fn restore(&mut self, outer: Outer) {
+        self.move_limit = outer.0;
+    }
+}

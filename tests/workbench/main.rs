@@ -1,0 +1,89 @@
+//! The `tengen` command, tested as its users run it.
+
+mod arena;
+mod study;
+mod training;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A scratch folder to run `tengen` in.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `MOCK` and `PBRAIN` in the arguments stand for those programs, and `STORED` for the fixtures' folder.
+    fn command(&self, arguments: &str) -> Command {
+        let tengen = Path::new(env!("CARGO_BIN_EXE_tengen"));
+        let mock = tengen
+            .with_file_name("examples")
+            .join("mock-engine")
+            .with_extension(std::env::consts::EXE_EXTENSION);
+        let expand = |word: String| {
+            word.replace("MOCK", &format!("\"{}\"", mock.display()))
+                .replace("PBRAIN", concat!("\"", env!("CARGO_BIN_EXE_pbrain-tengen"), "\""))
+                .replace("STORED", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored"))
+        };
+        let mut command = Command::new(tengen);
+        command
+            .current_dir(self.0.path())
+            .args(shell_words::split(arguments).unwrap().into_iter().map(expand));
+        command
+    }
+
+    /// What a command that must succeed prints.
+    fn run(&self, arguments: &str) -> String {
+        let output = self.command(arguments).output().unwrap();
+        assert!(
+            output.status.success(),
+            "{arguments}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("{arguments} --json"))).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_fails(&self, arguments: &str, cause: &str) {
+        let output = self.command(arguments).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            !output.status.success() && message.contains(cause) && !message.contains("panicked"),
+            "{arguments}: {message}"
+        );
+    }
+}
+
+/// Polls until a condition holds. Only a fault makes it wait a minute.
+#[track_caller]
+fn wait_until(mut condition: impl FnMut() -> bool) {
+    let is_met = (0..12_000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+        condition()
+    });
+    assert!(is_met, "it never happened");
+}
