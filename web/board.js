@@ -8,13 +8,16 @@ import { svg } from "./dom.js";
  * @typedef {object} Picture
  * @property {number} width
  * @property {number} height
- * @property {Point[]} moves The first is black's.
+ * @property {Point[]} moves
+ * @property {string | null} [first] Who made the first move, if not black.
+ * @property {Point[][]} [stones] Black's and white's, from before the first move.
  * @property {boolean} [numbers]
  * @property {boolean} [holes] A Connect Four frame instead of lines.
  * @property {Point[]} [line] The winning line.
  * @property {Mark[]} [marks]
  */
 
+export const COLORS = ["black", "white"];
 const EDGE = 1.1;
 
 /**
@@ -60,7 +63,7 @@ function grid({ width, height, holes }) {
  * @param {string} text
  * @returns {SVGElement}
  */
-function disc([x, y], kind, text) {
+export function disc([x, y], kind, text) {
   const attributes = { class: kind, transform: `translate(${x} ${y})`, "data-point": pointName([x, y]) };
   return svg("g", attributes, svg("circle", { r: 0.45 }), svg("text", {}, text));
 }
@@ -70,7 +73,7 @@ function disc([x, y], kind, text) {
  * @param {Picture} picture
  */
 export function drawBoard(board, picture) {
-  const { width, height, moves, numbers, holes, line = [], marks = [] } = picture;
+  const { width, height, moves, first, stones: preset = [], numbers, holes, line = [], marks = [] } = picture;
   const far = holes ? EDGE : 0.7;
   const [across, down] = [width - 1 + EDGE + far, height - 1 + EDGE + 0.7];
   board.setAttribute("viewBox", `${-EDGE} ${-EDGE} ${across} ${down}`);
@@ -78,12 +81,13 @@ export function drawBoard(board, picture) {
   const winners = new Set(line.map(pointName));
   const stones = moves.map((point, index) => {
     const isLast = index === moves.length - 1;
-    const kinds = ["stone", index % 2 ? "white" : "black", isLast ? "last" : "", winners.has(pointName(point)) ? "winning" : ""];
+    const kinds = ["stone", COLORS[(index + Number(first === "white")) % 2], isLast ? "last" : "", winners.has(pointName(point)) ? "winning" : ""];
     return disc(point, kinds.join(" "), numbers ? String(index + 1) : isLast ? "●" : "");
   });
   board.replaceChildren(
     svg("rect", { class: "wood", x: -EDGE, y: -EDGE, width: across, height: down, rx: 0.25 }),
     ...grid(picture),
+    ...preset.flatMap((points, side) => points.map((point) => disc(point, `stone ${COLORS[side]}`, ""))),
     ...stones,
     ...marks.map(({ at, kind, text = "" }) => disc(at, `mark ${kind}`, text)),
   );

@@ -46,6 +46,30 @@ export function byId(id) {
 }
 
 /**
+ * @param {string} id
+ * @returns {HTMLInputElement}
+ */
+export function inputById(id) {
+  return /** @type {HTMLInputElement} */ (byId(id));
+}
+
+/**
+ * @param {string} id
+ * @param {() => unknown} action
+ */
+export function onClick(id, action) {
+  byId(id).addEventListener("click", () => action());
+}
+
+/**
+ * @param {string} id
+ * @param {boolean} isEnabled
+ */
+export function enable(id, isEnabled) {
+  byId(id).toggleAttribute("disabled", !isEnabled);
+}
+
+/**
  * @param {string} label
  * @param {() => void} action
  * @param {Attributes} attributes

@@ -1,7 +1,7 @@
 // The page of `tengen report --html`.
 
 import { drawBoard, parsePos, pointName } from "./board.js";
-import { byId, html, svg, table } from "./dom.js";
+import { byId, html, inputById, svg, table } from "./dom.js";
 
 /** @typedef {{ wins: number, losses: number, draws: number, elo: number, error: number }} Score */
 /** @typedef {{ game: number, winner: string, reason: string, detail: string, opening: number, moves: string, ms: number[], scores: (string | null)[] }} GameRecord */
@@ -18,7 +18,7 @@ import { byId, html, svg, table } from "./dom.js";
  * }}
  */
 const { conditions, standings, history, games } = JSON.parse(byId("data").textContent ?? "");
-const COLORS = ["#1f8a70", "#d9622b", "#4472c4", "#b0489b", "#a08500", "#777"];
+const INKS = ["#1f8a70", "#d9622b", "#4472c4", "#b0489b", "#a08500", "#777"];
 
 function showCrosstable() {
   const ranked = standings.engines.toSorted((one, other) => other.elo - one.elo);
@@ -59,7 +59,7 @@ function showPlot() {
     plot.append(svg("text", { x: x(played), y: 270, "text-anchor": "middle" }, String(played)));
   }
   standings.engines.forEach(({ name }, engine) => {
-    const color = COLORS[engine % COLORS.length];
+    const color = INKS[engine % INKS.length];
     const samples = history.filter((sample) => sample.ratings[engine]);
     /** @type {(side: number) => string[]} */
     const edge = (side) => samples.map(({ games: played, ratings }) => `${x(played)},${y(ratings[engine][0] + side * ratings[engine][1])}`);
@@ -73,7 +73,7 @@ function showPlot() {
 
 function showGames() {
   const list = /** @type {HTMLSelectElement} */ (byId("games"));
-  const slider = /** @type {HTMLInputElement} */ (byId("ply"));
+  const slider = inputById("ply");
   if (games.length < standings.games) byId("games-heading").append(` (${games.length} of ${standings.games}: the first ones, then forfeits)`);
   byId("viewer").hidden = games.length === 0;
   for (const { players, record } of games) {

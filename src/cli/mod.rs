@@ -8,6 +8,7 @@ mod evolve;
 mod match_file;
 mod matches;
 mod openings;
+mod play;
 mod report;
 mod selfplay;
 mod solve;
@@ -28,6 +29,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play and study in the browser, against Tengen or a friend.
+    Play(play::Args),
     /// Watch Tengen play itself.
     Demo(demo::Args),
     /// Find a position's best moves, or review a game.
@@ -59,6 +62,7 @@ pub fn main() -> ExitCode {
         }
         Command::Analyze(args) => analyze::run(args),
         Command::Solve(args) => solve::run(args),
+        Command::Play(args) => play::run(args),
         Command::Report(args) => report::run(args),
         Command::Openings(args) => openings::run(args),
         Command::Demo(args) => demo::run(args),

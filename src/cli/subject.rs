@@ -74,7 +74,7 @@ impl SubjectArgs {
             );
             record.moves.truncate(count);
         }
-        let game = record.settle(self.rule, Rule::Freestyle, &mut notes)?;
+        let game = record.settle(self.rule, &mut notes)?;
         notes.iter().for_each(|note| eprintln!("warning: {note}"));
         Ok(Subject { record, game, is_record: file.is_some() && self.stop_at.is_none(), notes })
     }

@@ -41,6 +41,10 @@ impl Level {
         level.with_context(|| format!("levels run from 1 to {}", Self::FULL.0))
     }
 
+    pub fn number(self) -> u8 {
+        self.0
+    }
+
     /// From the 0 to 100 of `INFO strength`.
     pub fn from_percent(percent: i64) -> Self {
         Self(1 + (percent.clamp(0, 100) * HANDICAPS.len() as i64 / 100) as u8)

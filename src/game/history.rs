@@ -1,5 +1,7 @@
 //! A game: legal moves in order, and its result.
 
+use std::fmt;
+
 use anyhow::{Context, Result};
 
 use super::{Color, Illegal, Point, Position, Rule, Size, Square};
@@ -10,7 +12,20 @@ pub enum Outcome {
     Draw,
 }
 
+/// `draw`, or the winner's colour.
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Win(winner) => winner.fmt(f),
+            Self::Draw => f.pad("draw"),
+        }
+    }
+}
+
 impl Outcome {
+    /// Self-play files store a result as its place in this list.
+    pub const ALL: [Self; 3] = [Self::Draw, Self::Win(Color::Black), Self::Win(Color::White)];
+
     /// 1 for a win, ½ for a draw and 0 for a loss.
     pub fn points_for(self, color: Color) -> f32 {
         match self {

@@ -74,16 +74,12 @@ impl Record {
     }
 
     /// Decides the rule, and cuts the record short of its first illegal move. `chosen` overrules
-    /// the record, and `fallback` is for one that gives no clue. `notes` is told what was done.
-    pub fn settle(
-        &mut self,
-        chosen: Option<Rule>,
-        fallback: Rule,
-        notes: &mut Vec<String>,
-    ) -> Result<Game> {
+    /// the record. `notes` is told what was done.
+    pub fn settle(&mut self, chosen: Option<Rule>, notes: &mut Vec<String>) -> Result<Game> {
         let rule = chosen.or(self.rule).unwrap_or_else(|| {
-            let (rule, ground) =
-                self.league.map_or((fallback, ""), |rule| (rule, ", from its tournament's name"));
+            let (rule, ground) = self
+                .league
+                .map_or((Rule::Freestyle, ""), |rule| (rule, ", from its tournament's name"));
             notes.push(format!("the record names no rule, so {rule} is assumed{ground}"));
             rule
         });

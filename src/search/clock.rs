@@ -52,6 +52,11 @@ impl Budget {
         Self { start: Instant::now(), soft: None, hard: time, hurry_forced_moves: false }
     }
 
+    /// For play without a clock: all of `time`, unless the move is forced.
+    pub fn at_most(time: Duration) -> Self {
+        Self { hurry_forced_moves: true, ..Self::exactly(time) }
+    }
+
     /// One of `parts` equal parts, starting now.
     pub fn part(self, parts: u32) -> Self {
         let left = self.soft.map_or(self.hard, |soft| (soft * 2).min(self.hard));

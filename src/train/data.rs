@@ -10,15 +10,13 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::league::League;
 use crate::{
-    game::{Color, Outcome, Point, Rule, Size},
+    game::{Outcome, Point, Rule, Size},
     search::Score,
     storage,
 };
 
 const MAGIC: &[u8; 8] = b"TENGENSP";
 const VERSION: u32 = 1;
-const OUTCOMES: [Outcome; 3] =
-    [Outcome::Draw, Outcome::Win(Color::Black), Outcome::Win(Color::White)];
 
 #[derive(Clone, PartialEq, Debug)]
 pub struct PlayedGame {
@@ -43,7 +41,7 @@ impl PlayedGame {
     fn to_bytes(&self) -> Vec<u8> {
         let League { rule, size } = self.league;
         let point = |point: &Point| [point.x() as u8, point.y() as u8];
-        let outcome = OUTCOMES.iter().position(|&outcome| outcome == self.outcome).unwrap_or(0);
+        let outcome = Outcome::ALL.iter().position(|&outcome| outcome == self.outcome).unwrap_or(0);
         let mut bytes = [self.seed.to_le_bytes(), self.number.to_le_bytes()].concat();
         bytes.extend([rule.code(), size.width() as u8, size.height() as u8, outcome as u8]);
         bytes.extend(
@@ -89,7 +87,7 @@ impl PlayedGame {
                 .map(|&[x, y]| point(x, y))
                 .collect::<Result<_>>()?,
             turns: turns.as_chunks().0.iter().map(turn).collect::<Result<_>>()?,
-            outcome: *OUTCOMES.get(usize::from(head[19])).context("its result is unknown")?,
+            outcome: *Outcome::ALL.get(usize::from(head[19])).context("its result is unknown")?,
         };
         *bytes = rest;
         Ok(Some(game))

@@ -81,9 +81,9 @@ fn wins_by_fours_hold_and_none_is_missed() {
 #[test]
 fn wins_by_threats_hold_and_none_is_missed() {
     for rule in Rule::ALL {
-        let positions = cases(60).map(|seed| {
+        let positions = cases(100).map(|seed| {
             let rng = &mut rng(seed);
-            tangle(rule, Size::new(7, 6).unwrap(), rng.random_range(8..20), rng)
+            tangle(rule, Size::new(9, 7).unwrap(), rng.random_range(8..20), rng)
         });
         let counts = compare(rule, Method::Vct, positions);
         assert!(counts.iter().all(|&count| count >= 5), "{rule}: {counts:?}");
