@@ -37,12 +37,23 @@ export function parsePos(text) {
 }
 
 /**
+ * Text is set large and scaled down, because browsers misplace fonts of under a pixel.
+ * @param {Point} point
+ * @param {string} text
+ * @param {string} kind
+ * @returns {SVGElement}
+ */
+function caption([x, y], text, kind = "") {
+  return svg("text", { class: kind, transform: `translate(${x} ${y}) scale(0.01)` }, text);
+}
+
+/**
  * @param {Picture} picture
  * @returns {SVGElement[]}
  */
 function grid({ width, height, holes }) {
   const [columns, rows] = [width, height].map((length) => [...Array(length).keys()]);
-  const labels = columns.map((x) => svg("text", { class: "label", x, y: -0.75 }, pointName([x, 0])[0]));
+  const labels = columns.map((x) => caption([x, -0.75], pointName([x, 0])[0], "label"));
   if (holes) {
     return [...labels, ...columns.flatMap((cx) => rows.map((cy) => svg("circle", { class: "hole", cx, cy, r: 0.42 })))];
   }
@@ -53,7 +64,7 @@ function grid({ width, height, holes }) {
     svg("path", { class: "grid", d: path.join("") }),
     ...stars.map(([cx, cy]) => svg("circle", { class: "star", cx, cy, r: 0.09 })),
     ...labels,
-    ...rows.map((y) => svg("text", { class: "label", x: -0.75, y }, String(y + 1))),
+    ...rows.map((y) => caption([-0.75, y], String(y + 1), "label")),
   ];
 }
 
@@ -65,7 +76,7 @@ function grid({ width, height, holes }) {
  */
 export function disc([x, y], kind, text) {
   const attributes = { class: kind, transform: `translate(${x} ${y})`, "data-point": pointName([x, y]) };
-  return svg("g", attributes, svg("circle", { r: 0.45 }), svg("text", {}, text));
+  return svg("g", attributes, svg("circle", { r: 0.45 }), caption([0, 0], text));
 }
 
 /**

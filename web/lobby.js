@@ -7,6 +7,7 @@ import { ask, on } from "./server.js";
 import { chooseGame, colorNames, describe } from "./setup.js";
 
 const dialog = /** @type {HTMLDialogElement} */ (byId("naming"));
+let ownId = 0;
 
 /** @param {string | null} name */
 function showName(name) {
@@ -14,7 +15,8 @@ function showName(name) {
   inputById("name").value = name ?? "";
 }
 
-on("welcome", ({ name, network }) => {
+on("welcome", ({ name, network, you }) => {
+  ownId = you;
   showName(name);
   byId("lobby").hidden = !network;
   if (network && name === null) dialog.showModal();
@@ -23,8 +25,9 @@ on("named", ({ name }) => {
   showName(name);
   dialog.close();
 });
-on("lobby", ({ you, people, invitations, invited }) => {
-  const others = people.filter(({ id }) => id !== you);
+on("lobby", ({ people }) => {
+  const invited = people.find(({ id }) => id === ownId)?.invitation?.to;
+  const others = people.filter(({ id }) => id !== ownId);
   const rows = others.map(({ id, name, busy }) => {
     const invite = () => chooseGame(name, ({ setup, color }) => ask("invite", { to: id, setup, color }));
     const action = busy || invited === id ? html("span", { class: "faint" }, busy ? "playing" : "invited") : button("Invite", invite);
@@ -32,10 +35,11 @@ on("lobby", ({ you, people, invitations, invited }) => {
   });
   byId("people").replaceChildren(...(rows.length ? rows : [html("li", { class: "faint" }, "Nobody else yet. Share the link that the server printed.")]));
 
-  const banners = invitations.map(({ from, setup, color }) => {
-    const name = people.find(({ id }) => id === from)?.name;
-    const text = `${name} invites you to ${describe(setup)}. You would play ${colorNames(setup)[COLORS.indexOf(color)]}.`;
-    const answers = [true, false].map((accept) => button(accept ? "Accept" : "Decline", () => ask("reply", { to: from, accept })));
+  const banners = others.flatMap(({ id, name, invitation }) => {
+    if (invitation?.to !== ownId) return [];
+    const { setup, color } = invitation;
+    const text = `${name} invites you to ${describe(setup)}. You would play ${colorNames(setup)[1 - COLORS.indexOf(color)]}.`;
+    const answers = [true, false].map((accept) => button(accept ? "Accept" : "Decline", () => ask("reply", { to: id, accept })));
     return html("div", { class: "banner" }, html("p", {}, text), ...answers);
   });
   const isNews = banners.length > byId("invitations").childElementCount;

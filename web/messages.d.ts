@@ -39,14 +39,9 @@ export interface ReviewedMove {
 }
 
 export interface Messages {
-  welcome: { token: string | null; name: string | null; network: boolean; game: number | null };
+  welcome: { you: number; token: string | null; name: string | null; network: boolean; game: number | null };
   named: { name: string };
-  lobby: {
-    you: number;
-    people: { id: number; name: string; busy: boolean }[];
-    invitations: { from: number; setup: Setup; color: string }[];
-    invited: number | null;
-  };
+  lobby: { people: { id: number; name: string; busy: boolean; invitation: { to: number; setup: Setup; color: string } | null }[] };
   table: Table;
   hint: { id: number; moves: Point[]; point: Point };
   notice: { text: string };

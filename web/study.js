@@ -102,7 +102,7 @@ function chances({ score, win_rate }) {
 function show() {
   const sheet = { ...game, moves: path.slice(0, ply) };
   const { line = [], fouls = [], lines = [], result } = facts;
-  const marks = lines.map((choice, rank) => ({ at: choice.move, kind: rank ? "good" : "best", text: chances(choice).replace("%", "") }));
+  const marks = lines.map((choice, rank) => ({ at: choice.move, kind: rank ? "good" : "best", text: chances(choice) }));
   setScene("study", { sheet, line, fouls, marks, canMove: !result, pick: tryMove });
 
   const names = colorNames(game.setup);

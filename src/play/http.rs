@@ -28,10 +28,7 @@ use tokio::{
     sync::{Semaphore, mpsc},
 };
 
-use super::{
-    hub::{Event, refusal},
-    socket,
-};
+use super::{hub::Event, socket};
 
 const MAX_PAGES: usize = 200;
 /// Connections that have not become a page's socket. Each has a few seconds to ask for something.
@@ -177,11 +174,8 @@ async fn open_socket(State(site): State<Arc<Site>>, upgrade: WebSocketUpgrade) -
         }
         // Said over the socket, because a page cannot read why a handshake failed.
         Err(_) => drop(
-            socket::send(
-                &mut socket,
-                &refusal(&anyhow!("the server is full: it takes {MAX_PAGES} pages")),
-            )
-            .await,
+            socket::refuse(&mut socket, &anyhow!("the server is full: it takes {MAX_PAGES} pages"))
+                .await,
         ),
     })
 }

@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use axum::extract::ws::{Message, WebSocket};
-use serde_json::Value;
 use tokio::{sync::mpsc, time};
 
 use super::{
@@ -27,15 +26,19 @@ const SILENCE: Duration = Duration::from_secs(16);
 pub async fn converse(mut socket: WebSocket, id: ClientId, hub: mpsc::Sender<Event>) {
     if let Err(error) = relay(&mut socket, id, &hub).await {
         // The page may be past hearing it.
-        let _ = send(&mut socket, &refusal(&error)).await;
+        let _ = refuse(&mut socket, &error).await;
     }
     let _ = hub.send(Event::Left(id)).await;
     // Closing with input unread resets the connection, which can wipe out the refusal.
     time::sleep(LINGER).await;
 }
 
-pub async fn send(socket: &mut WebSocket, message: &Value) -> Result<()> {
-    Ok(time::timeout(SILENCE, socket.send(Message::text(message.to_string()))).await??)
+pub async fn refuse(socket: &mut WebSocket, error: &anyhow::Error) -> Result<()> {
+    send(socket, Message::text(refusal(error).to_string())).await
+}
+
+async fn send(socket: &mut WebSocket, message: Message) -> Result<()> {
+    Ok(time::timeout(SILENCE, socket.send(message)).await??)
 }
 
 async fn relay(socket: &mut WebSocket, id: ClientId, hub: &mpsc::Sender<Event>) -> Result<()> {
@@ -56,17 +59,17 @@ async fn relay(socket: &mut WebSocket, id: ClientId, hub: &mpsc::Sender<Event>) 
                 match parse(message) {
                     Ok(Some(request)) => tell_hub(Event::Asked(id, request.into())).await?,
                     Ok(None) => {}
-                    Err(error) => send(socket, &refusal(&error)).await?,
+                    Err(error) => refuse(socket, &error).await?,
                 }
             }
             Some(message) = outbox.recv() => {
                 // The hub drops what does not fit, so a page that has fallen this far behind must start again.
                 ensure!(outbox.len() + 1 < OUTBOX_MESSAGES, "the page is not keeping up");
-                send(socket, &message).await?;
+                send(socket, Message::Text(message)).await?;
             }
             _ = pings.tick() => {
                 ensure!(heard.elapsed() < SILENCE, "the page has gone silent");
-                time::timeout(SILENCE, socket.send(Message::Ping(Default::default()))).await??;
+                send(socket, Message::Ping(Default::default())).await?;
             }
         }
     }

@@ -83,9 +83,8 @@ impl Store {
     }
 
     pub fn name(&self, player: PlayerId) -> Result<Option<String>> {
-        Ok(self
-            .db
-            .query_row("SELECT name FROM players WHERE id = ?", [player], |row| row.get(0))?)
+        let mut query = self.db.prepare_cached("SELECT name FROM players WHERE id = ?")?;
+        Ok(query.query_row([player], |row| row.get(0))?)
     }
 
     pub fn rename(&self, player: PlayerId, name: &str) -> Result<()> {
@@ -127,7 +126,7 @@ impl Store {
     pub fn network_game(&self, player: PlayerId) -> Result<Option<TableId>> {
         let sql =
             "SELECT id FROM games WHERE result IS NULL AND black != white AND ? IN (black, white)";
-        Ok(self.db.query_row(sql, [player], |row| row.get(0)).optional()?)
+        Ok(self.db.prepare_cached(sql)?.query_row([player], |row| row.get(0)).optional()?)
     }
 
     /// The game to carry on with: the one against another person, or else the latest unfinished.

@@ -106,7 +106,10 @@ impl Parser {
                 if word.starts_with("YX") {
                     *self = Self::Skipping;
                 }
-                emit(Command::Unknown(format!("command {:?}", excerpt(&word))));
+                // Yixin-Board asks its engine's database about every position, and prints any reply.
+                if !word.starts_with("YXQUERYDATABASE") {
+                    emit(Command::Unknown(format!("command {:?}", excerpt(&word))));
+                }
             }
             (mut state, Some(opening)) => {
                 state.finish(&mut emit);
@@ -163,6 +166,7 @@ fn open(word: &str, rest: &str) -> Option<Opening> {
             Ok(count @ 1..) => Command::BestMoves(count),
             _ => malformed("a number of moves"),
         },
+        "YXSEARCHDEFEND" => Command::BestMoves(usize::MAX),
         "YXBLOCKRESET" => Command::UnblockAll,
         "YXHASHCLEAR" => Command::ClearTable,
         _ => return None,

@@ -14,7 +14,8 @@ struct Arena {
 
 impl Arena {
     fn new(is_classic: bool, rng: &mut impl Rng) -> Self {
-        let (width, height): (usize, usize) = if is_classic { (7, 6) } else { (rng.random_range(9..=12), rng.random_range(9..=12)) };
+        let (width, height): (usize, usize) =
+            if is_classic { (7, 6) } else { (rng.random_range(9..=12), rng.random_range(9..=12)) };
         let blocked =
             (!is_classic).then(|| (rng.random_range(0..width), rng.random_range(0..height)));
         let mut windows = Vec::new();

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
+use serde::Serialize;
 use serde_json::json;
 
 use super::{ClientId, Hub, notice};
@@ -17,6 +18,7 @@ use crate::{
 
 const MAX_NAME: usize = 24;
 
+#[derive(Serialize)]
 pub struct Invitation {
     to: PlayerId,
     setup: Setup,
@@ -32,7 +34,7 @@ impl Hub {
         };
         self.client(id)?.player = Some(player);
         let (name, game) = (self.store.name(player)?, self.store.current_game(player)?);
-        self.send(id, json!({ "type": "welcome", "token": token, "name": name, "network": self.is_network, "game": game }));
+        self.send(id, json!({ "type": "welcome", "you": player, "token": token, "name": name, "network": self.is_network, "game": game }));
         self.announce_presence(player)
     }
 
@@ -55,6 +57,7 @@ impl Hub {
         self.show_lobby()
     }
 
+    /// Everyone gets the same message, so that a crowd costs little. Invitations are no secret.
     pub(super) fn show_lobby(&self) -> Result<()> {
         if !self.is_network {
             return Ok(());
@@ -62,18 +65,14 @@ impl Hub {
         let mut people = Vec::new();
         for player in self.players_here() {
             if let Some(name) = self.store.name(player)? {
-                people.push(json!({ "id": player, "name": name, "busy": self.store.network_game(player)?.is_some() }));
+                let (busy, invitation) =
+                    (self.store.network_game(player)?.is_some(), self.invitations.get(&player));
+                people.push(
+                    json!({ "id": player, "name": name, "busy": busy, "invitation": invitation }),
+                );
             }
         }
-        for player in self.players_here() {
-            let received =
-                self.invitations.iter().filter(|(_, invitation)| invitation.to == player);
-            let received = received.map(|(from, Invitation { setup, color, .. })| json!({ "from": from, "setup": setup, "color": !*color }));
-            self.tell(player, &json!({
-                "type": "lobby", "you": player, "people": people, "invitations": received.collect::<Vec<_>>(),
-                "invited": self.invitations.get(&player).map(|invitation| invitation.to),
-            }));
-        }
+        self.broadcast(&json!({ "type": "lobby", "people": people }));
         Ok(())
     }
 

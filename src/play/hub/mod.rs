@@ -13,6 +13,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use axum::extract::ws::Utf8Bytes;
 use rayon::ThreadPool;
 use serde_json::{Value, json};
 use tokio::sync::{Semaphore, mpsc};
@@ -26,7 +27,7 @@ use crate::{engine, game::Point, net::Weights, search::Observer};
 
 pub type ClientId = u64;
 /// Messages on their way to one browser.
-pub type Outbox = mpsc::Sender<Value>;
+pub type Outbox = mpsc::Sender<Utf8Bytes>;
 
 pub enum Event {
     Connected(ClientId, Outbox),
@@ -163,8 +164,14 @@ impl Hub {
     /// A full outbox ends its connection, and the page catches up when it reconnects.
     fn send(&self, id: ClientId, message: Value) {
         if let Some(client) = self.clients.get(&id) {
-            let _ = client.outbox.try_send(message);
+            let _ = client.outbox.try_send(message.to_string().into());
         }
+    }
+
+    fn broadcast(&self, message: &Value) {
+        let text = Utf8Bytes::from(message.to_string());
+        let greeted = self.clients.values().filter(|client| client.player.is_some());
+        greeted.for_each(|client| drop(client.outbox.try_send(text.clone())));
     }
 
     fn tell(&self, player: PlayerId, message: &Value) {

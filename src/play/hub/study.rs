@@ -185,7 +185,7 @@ struct Reporter {
 impl Reporter {
     fn send(&self, message: Value) {
         if !self.cancel.should_stop() {
-            let _ = self.outbox.try_send(message);
+            let _ = self.outbox.try_send(message.to_string().into());
         }
     }
 }

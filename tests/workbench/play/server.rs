@@ -59,7 +59,7 @@ impl Server {
     pub fn join(&self, name: &str) -> (Page, Value) {
         let mut page = self.visit(&Value::Null);
         page.ask(json!({ "type": "name", "name": name }), "named");
-        let id = page.next("lobby")["you"].clone();
+        let id = page.welcome["you"].clone();
         (page, id)
     }
 
@@ -67,7 +67,8 @@ impl Server {
     pub fn pair(&self, names: [&str; 2], setup: Value) -> [Page; 2] {
         let [(mut black, from), (mut white, to)] = names.map(|name| self.join(name));
         black.send(json!({ "type": "invite", "to": to, "setup": setup, "color": "black" }));
-        while white.next("lobby")["invitations"] == json!([]) {}
+        let invites_white = |person: &Value| person["invitation"]["to"] == to;
+        while !white.next("lobby")["people"].as_array().unwrap().iter().any(invites_white) {}
         white.ask(json!({ "type": "reply", "to": from, "accept": true }), "table");
         black.next("table");
         [black, white]
@@ -97,6 +98,10 @@ impl Page {
     pub fn next(&mut self, kind: &str) -> Value {
         loop {
             let Message::Text(text) = self.socket.read().unwrap() else { continue };
+            // A crowd's lobby is slow to parse, and mostly unwanted.
+            if kind != "lobby" && text.ends_with(r#""type":"lobby"}"#) {
+                continue;
+            }
             let message: Value = serde_json::from_str(&text).unwrap();
             if message["type"] == kind {
                 return message;
