@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long, default_value_t = 2)]
     passes: u32,
     /// The peak learning rate.
-    #[arg(long, default_value_t = 0.002, value_parser = parse_rate)]
+    #[arg(long, default_value_t = 0.001, value_parser = parse_rate)]
     rate: f32,
     /// Games in each league between the new net and the best so far.
     #[arg(long, default_value_t = 200, value_parser = value_parser!(u64).range(2..=1_000_000))]

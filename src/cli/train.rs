@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long, default_value_t = 3)]
     passes: u32,
     /// The peak learning rate.
-    #[arg(long, default_value_t = 0.002, value_parser = parse_rate)]
+    #[arg(long, default_value_t = 0.001, value_parser = parse_rate)]
     rate: f32,
     #[arg(long, default_value_t = 1)]
     seed: u64,

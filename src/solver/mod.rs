@@ -51,7 +51,7 @@ impl Solution {
 type Finding = Result<Option<Rc<Attack>>, Spent>;
 
 /// The moves that may go into finding a shorter proof, beyond as many as the first one took.
-const POLISH_MOVES: u64 = 2_000_000;
+const POLISH_MOVES: u64 = 500_000;
 
 pub struct Solver<'a> {
     method: Method,

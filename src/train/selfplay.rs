@@ -25,8 +25,11 @@ use crate::{
 
 /// Small enough to stay in cache, and ample for a game at a few thousand nodes a move.
 const TABLE_BYTES: usize = 2 << 20;
-/// Games this long teach little more, and are called drawn.
+/// Games this long teach little more, and are called drawn. So are half as long ones, once this
+/// many scores in a row have been this close to even.
 const LONGEST_GAME: usize = 160;
+const DEAD_TURNS: usize = 8;
+const DEAD_SCORE: i32 = VALUE_UNIT / 8;
 /// A search meets far worse moves than a game does, so now and then the game plays one.
 const EXPLORATION: f64 = 0.06;
 
@@ -96,7 +99,7 @@ impl Job {
                 (Some(outcome), _) => break outcome,
                 (_, Some(Verdict::Win { .. })) => break Outcome::Win(game.to_move()),
                 (_, Some(Verdict::Loss)) => break Outcome::Win(!game.to_move()),
-                _ if game.moves().len() >= LONGEST_GAME => break Outcome::Draw,
+                _ if is_dead(game.moves().len(), &turns) => break Outcome::Draw,
                 _ => {}
             }
             let report = engine.think(game.position(), &Limits::nodes(self.nodes), &())?;
@@ -107,6 +110,12 @@ impl Job {
         };
         Ok(PlayedGame { seed: self.seed, number, league, opening, turns, outcome })
     }
+}
+
+fn is_dead(stones: usize, turns: &[Turn]) -> bool {
+    let is_even = |turn: &Turn| (turn.score - Score::EVEN).abs() <= DEAD_SCORE;
+    stones >= LONGEST_GAME
+        || (stones >= LONGEST_GAME / 2 && turns.iter().rev().take(DEAD_TURNS).all(is_even))
 }
 
 /// Sometimes, another move in the area of the best. The side that is ahead strays more, which

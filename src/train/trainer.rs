@@ -14,7 +14,8 @@ use super::{
 };
 use crate::{net::Weights, shard::item_rng};
 
-const BATCH: usize = 1024;
+/// Small, because with so little data the number of steps limits the net more than their noise.
+const BATCH: usize = 256;
 /// Steps over which the rate rises, so that a trained net survives Adam's first guesses.
 const WARM_UP: f32 = 100.0;
 
