@@ -12,6 +12,7 @@ use crate::game::{
 };
 
 pub const MAX_ENGINES: usize = 100;
+const GOMOCUP_MEMORY_MB: u64 = 350;
 /// Long enough that pausing a training run overnight forfeits no game.
 const PATIENCE_MS: u64 = 24 * 3_600_000;
 
@@ -25,8 +26,8 @@ pub struct Entrant {
     pub nodes: Option<u64>,
     pub depth: Option<u32>,
     pub threads: Option<usize>,
-    /// Zero is no limit.
-    pub memory_mb: u64,
+    /// Zero is no limit. `None` is the default, which `memory` gives.
+    pub memory_mb: Option<u64>,
     pub info: BTreeMap<String, String>,
 }
 
@@ -60,6 +61,13 @@ pub struct Fixture {
 }
 
 impl Entrant {
+    /// The megabytes that the engine is told of, and those at which it forfeits. By default
+    /// there is slack, because some engines give all that they are offered to their table.
+    pub fn memory(&self) -> [u64; 2] {
+        self.memory_mb
+            .map_or([GOMOCUP_MEMORY_MB, 2 * GOMOCUP_MEMORY_MB], |megabytes| [megabytes; 2])
+    }
+
     /// For a match whose result does not depend on the machine.
     pub fn at_nodes(command: String, name: &str, nodes: u64) -> Self {
         Self {
@@ -70,7 +78,7 @@ impl Entrant {
             nodes: Some(nodes),
             depth: None,
             threads: None,
-            memory_mb: 0,
+            memory_mb: None,
             info: BTreeMap::new(),
         }
     }

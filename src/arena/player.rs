@@ -137,12 +137,12 @@ impl<'a> Player<'a> {
     }
 
     fn settings(&self, plan: &Plan) -> String {
-        let Entrant { tc, nodes, depth, threads, memory_mb, info, .. } = self.entrant;
+        let Entrant { tc, nodes, depth, threads, info, .. } = self.entrant;
         let milliseconds = |time: Duration| time.as_millis() as u64;
         let numbers = [
             ("timeout_turn", tc.turn.or(tc.game).map(milliseconds)),
             ("timeout_match", Some(tc.game.map_or(0, milliseconds))),
-            ("max_memory", Some(memory_mb << 20)),
+            ("max_memory", Some(self.entrant.memory()[0] << 20)),
             ("game_type", Some(1)),
             ("rule", Some(plan.rule.code().into())),
             ("time_increment", Some(milliseconds(tc.increment)).filter(|&time| time > 0)),
@@ -239,7 +239,7 @@ impl<'a> Player<'a> {
     }
 
     fn check_memory(&mut self) -> Result<(), Failure> {
-        let limit = self.entrant.memory_mb;
+        let [_, limit] = self.entrant.memory();
         if limit == 0 || self.memory_sampled.is_some_and(|then| then.elapsed() < WATCH_INTERVAL / 5)
         {
             return Ok(());

@@ -26,9 +26,6 @@ use crate::{
     shard::Shard,
 };
 
-/// What Gomocup allows.
-const DEFAULT_MEMORY_MB: u64 = 350;
-
 #[derive(clap::Args)]
 #[command(args_override_self = true)]
 pub struct Args {
@@ -79,9 +76,9 @@ pub struct Args {
     depth: Option<u32>,
     #[arg(long, value_parser = parse_threads, help_heading = "Every engine")]
     threads: Option<usize>,
-    /// Megabytes, or 0 for no limit.
-    #[arg(long, value_name = "MB", default_value_t = DEFAULT_MEMORY_MB, value_parser = parse_megabytes, help_heading = "Every engine")]
-    memory: u64,
+    /// Megabytes, or 0 for no limit. [default: engines are told 350, and forfeit at 700]
+    #[arg(long, value_name = "MB", value_parser = parse_megabytes, help_heading = "Every engine")]
+    memory: Option<u64>,
     /// A further INFO line; may be repeated.
     #[arg(long, value_name = "KEY=VALUE", help_heading = "Every engine")]
     info: Vec<String>,
@@ -220,7 +217,7 @@ impl Args {
                     ("nodes", _) => nodes = Some(value.parse()?),
                     ("depth", _) => depth = Some(value.parse()?),
                     ("threads", _) => threads = Some(parse_threads(value)?),
-                    ("memory", _) => memory = parse_megabytes(value)?,
+                    ("memory", _) => memory = Some(parse_megabytes(value)?),
                     (_, Some(key)) => drop(info.insert(key.to_owned(), value.to_owned())),
                     _ => bail!(
                         "the settings are name, dir, tc, nodes, depth, threads, memory and info.KEY"

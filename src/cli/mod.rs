@@ -14,6 +14,8 @@ mod selfplay;
 mod solve;
 mod subject;
 mod train;
+#[cfg(feature = "tune")]
+mod tune;
 
 use std::process::ExitCode;
 
@@ -51,6 +53,9 @@ enum Command {
     Train(train::Args),
     /// Improve a net by generations of self-play, training and a match.
     Evolve(evolve::Args),
+    /// Fit the search's margins and reductions by SPSA.
+    #[cfg(feature = "tune")]
+    Tune(tune::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -70,6 +75,8 @@ pub fn main() -> ExitCode {
         Command::Selfplay(args) => selfplay::run(args),
         Command::Train(args) => train::run(args),
         Command::Evolve(args) => evolve::run(args),
+        #[cfg(feature = "tune")]
+        Command::Tune(args) => tune::run(args),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -66,15 +66,7 @@ impl Args {
         let proof = solution.proof();
         let defences = proof.filter(|_| self.defences).map(|_| solver.defences(position));
 
-        let saved = match (&self.sgf, proof) {
-            (Some(path), Some(proof)) => {
-                storage::write_whole(path, self.proof_tree(&attacked, proof).as_bytes())
-            }
-            (Some(path), None) => {
-                Ok(eprintln!("warning: there is no proof to write to {}", path.display()))
-            }
-            (None, _) => Ok(()),
-        };
+        let saved = self.save(&attacked, proof);
         if self.json {
             let mut answer = subject.describe(json!({
                 "result": match solution { Solution::Win(_) => "win", Solution::None => "none", Solution::Unknown => "unknown" },
@@ -97,9 +89,16 @@ impl Args {
         if self.vcf { Method::Vcf } else { Method::Vct }
     }
 
-    fn proof_tree(&self, position: &Position, proof: &Attack) -> String {
+    fn save(&self, position: &Position, proof: Option<&Attack>) -> Result<()> {
+        let Some(path) = &self.sgf else { return Ok(()) };
+        let Some(proof) = proof else {
+            eprintln!("warning: there is no proof to write to {}", path.display());
+            return Ok(());
+        };
         let comment = format!("A win for {} by {}.", position.to_move, self.method());
-        sgf::write_tree(&Record::of_position(position), &comment, &[proof.to_tree(position)])
+        let tree =
+            sgf::write_tree(&Record::of_position(position), &comment, &[proof.to_tree(position)]);
+        storage::write_whole(path, tree.as_bytes())
     }
 
     fn tell(&self, subject: &Subject, attacked: &Position, solution: &Solution) -> Result<()> {

@@ -15,11 +15,12 @@ impl Output {
 
     /// Sends a line in one write, because some managers lose a line that comes in two.
     pub fn send(&self, line: &str) {
+        // Logged first, or the manager's answer could be logged before it.
+        self.log('<', line);
         if let Ok(mut pipe) = self.pipe.lock() {
             // If the manager has gone, the input ends too, and that ends us.
             let _ = pipe.write_all(format!("{line}\n").as_bytes()).and_then(|()| pipe.flush());
         }
-        self.log('<', line);
     }
 
     pub fn log(&self, arrow: char, line: &str) {

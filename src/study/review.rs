@@ -10,6 +10,7 @@ use crate::{
 
 /// The fall in the mover's win rate that makes a move a mistake.
 const MISTAKE: f32 = 0.15;
+const LONGEST_LINE: usize = 40;
 
 pub struct Review {
     pub moves: Vec<ReviewedMove>,
@@ -99,5 +100,3 @@ impl Review {
         })
     }
 }
-
-const LONGEST_LINE: usize = 40;

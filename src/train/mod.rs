@@ -9,4 +9,6 @@ mod head;
 pub mod league;
 pub mod samples;
 pub mod selfplay;
+#[cfg(feature = "tune")]
+pub mod spsa;
 pub mod trainer;

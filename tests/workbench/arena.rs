@@ -71,6 +71,14 @@ fn a_misbehaving_engine_loses_with_the_reason_and_the_match_goes_on() {
 }
 
 #[test]
+fn by_default_an_engine_may_go_a_little_over_the_memory_that_it_is_told() {
+    let desk = Desk::new();
+    let report =
+        desk.json("match --engine 'MOCK good table' --engine MOCK --games 1 --tc 60 --out m");
+    assert_eq!(report["engines"][0]["wins"], 1);
+}
+
+#[test]
 fn a_foul_loses_and_a_long_game_is_drawn() {
     let desk = desk_with_book("h8h9i7i9h10i6i11i12");
     desk.run("match --engine 'MOCK say=6,8' --engine MOCK --games 1 --rule renju --out foul --openings book.txt");

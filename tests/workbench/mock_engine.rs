@@ -59,6 +59,10 @@ impl Mock {
                 println!("a banner\nOK");
             }
             "ABOUT" if !self.has("shy") => println!("name=\"Mock\", version=\"1\""),
+            "INFO" if self.has("table") && rest.starts_with("max_memory ") => {
+                self.hoard =
+                    vec![1; rest["max_memory ".len()..].parse::<usize>().unwrap() + (5 << 20)];
+            }
             "INFO" => self.habits.extend(rest.strip_prefix("habit ").map(str::to_owned)),
             "BOARD" | "SWAP2BOARD" => {
                 self.taken.clear();

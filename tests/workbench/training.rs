@@ -80,3 +80,20 @@ fn the_loop_promotes_only_a_winner_and_resumes_where_it_stopped() {
     fs::remove_dir_all(desk.path("loop/002.match/renju15")).unwrap();
     assert_eq!(desk.run(&format!("{command} --generations 2")), second);
 }
+
+#[cfg(feature = "tune")]
+#[test]
+fn tuning_moves_the_values_and_keeps_them() {
+    let desk = Desk::new();
+    let command = "tune --out values.json --steps 4 --games 10 --nodes 300";
+    let output = desk.run(command);
+    let state: serde_json::Value = serde_json::from_str(&desk.read("values.json")).unwrap();
+    assert!(
+        state["values"]
+            .as_object()
+            .unwrap()
+            .values()
+            .any(|value| value.as_f64().unwrap().fract() != 0.0)
+    );
+    assert_eq!(desk.run(command), output);
+}

@@ -117,12 +117,11 @@ impl Family {
 ///
 /// The handle must be null, or open and ours to close.
 unsafe fn own(handle: HANDLE) -> io::Result<OwnedHandle> {
-    // SAFETY: the caller's promise.
     if handle.is_null() {
-        Err(io::Error::last_os_error())
-    } else {
-        Ok(unsafe { OwnedHandle::from_raw_handle(handle) })
+        return Err(io::Error::last_os_error());
     }
+    // SAFETY: the caller's promise.
+    Ok(unsafe { OwnedHandle::from_raw_handle(handle) })
 }
 
 /// The cores that engines can be pinned to.

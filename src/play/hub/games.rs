@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::{ClientId, Event, Hub, Job, notice, refusal};
+use super::{ClientId, Event, Hub, notice, refusal};
 use crate::{
     engine::Level,
     game::{Color, Point},
@@ -181,7 +181,7 @@ impl Hub {
         if self.thinking.contains_key(&table.id) {
             return;
         }
-        let cancel = self.thinking.entry(table.id).or_insert_with(Job::default).0.clone();
+        let cancel = self.thinking.entry(table.id).or_default().0.clone();
         let (id, contest, weights, events) =
             (table.id, table.contest.clone(), self.weights.clone(), self.events.clone());
         self.movers.spawn_fifo(move || {

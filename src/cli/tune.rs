@@ -1,0 +1,38 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::common::{all_cores, engine_beside_us, parse_threads, progress_bar, say};
+use crate::{arena::time_control::TimeControl, search::tunables, train::spsa::Tuning};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file for the values so far. Running the same command again resumes.
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    #[arg(long, default_value_t = 500)]
+    steps: u64,
+    /// Games in each step. The steps take the leagues in turn.
+    #[arg(long, default_value_t = 20)]
+    games: u64,
+    /// Seconds, as in `tengen match`.
+    #[arg(long, default_value = "0.5+0.005", conflicts_with = "nodes")]
+    tc: TimeControl,
+    /// Nodes a move instead, for a busy machine. This is blind to what a node costs.
+    #[arg(long)]
+    nodes: Option<u64>,
+    #[arg(long, default_value_t = all_cores(), value_parser = parse_threads)]
+    concurrency: usize,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let Args { out, steps, games, tc, nodes, concurrency } = args;
+    let tc = if nodes.is_some() { TimeControl::LENIENT } else { tc };
+    let tuning = Tuning { steps, games, tc, nodes, concurrency, engine: engine_beside_us()? };
+    let values = tuning.run(&out, &progress_bar("steps"))?;
+    for tunable in tunables::ALL {
+        let value = values.get(tunable.name).copied().unwrap_or(tunable.default.into());
+        say!("{} = {value:.0} (now {})", tunable.name, tunable.default);
+    }
+    Ok(())
+}
