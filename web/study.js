@@ -96,7 +96,7 @@ function tryMove(point) {
  * @returns {string}
  */
 function chances({ score, win_rate }) {
-  return score.includes("M") ? (score.startsWith("+") ? "win" : "loss") : `${Math.round(100 * win_rate)}%`;
+  return score.includes("M") ? (score.startsWith("+") ? "win" : "loss") : `${Math.min(99, Math.max(1, Math.round(100 * win_rate)))}%`;
 }
 
 function show() {

@@ -297,18 +297,30 @@ impl Read for Metered {
 }
 
 fn listen(output: Metered, sender: &SyncSender<Heard>, log: Option<(Arc<File>, String)>) {
-    let (mut output, mut score) = (BufReader::new(output), None);
+    let (mut output, mut score, mut is_chatting) = (BufReader::new(output), None, false);
     while let Some(line) = read_line(&mut output) {
         let at = Instant::now();
         if let Some((log, name)) = &log {
             write_log(log, name, '>', &line.text);
         }
-        if matches!(first_word(&line.text).as_str(), "" | "MESSAGE" | "DEBUG" | "INFO") {
+        is_chatting = match first_word(&line.text).as_str() {
+            "" => continue,
+            "MESSAGE" | "DEBUG" | "INFO" => true,
+            "OK" | "ERROR" | "UNKNOWN" | "SWAP" | "SUGGEST" => false,
+            // A message can hold line breaks: PentaZen prints a depth of 10 as one.
+            _ => is_chatting && !line.text.contains("name=") && !is_points(&line.text),
+        };
+        if is_chatting {
             score = reported_score(&line.text).or(score);
         } else if sender.send((line.text, at, score.take())).is_err() {
             return;
         }
     }
+}
+
+fn is_points(line: &str) -> bool {
+    line.contains(',')
+        && line.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ",-".contains(c))
 }
 
 /// Finds `ev 35`, `Eval +M7`, `eval=-12` and the like.

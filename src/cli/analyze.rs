@@ -17,7 +17,8 @@ use crate::{
     study::{Review, json, svg, words},
 };
 
-const TABLE_BYTES: usize = 256 << 20;
+/// About what a thread fills. A larger table would spend a short search on page faults.
+const TABLE_BYTES_A_SECOND: f64 = 16e6;
 const POSITION_TIME: Duration = Duration::from_secs(5);
 const REVIEW_TIME: Duration = Duration::from_millis(500);
 
@@ -54,7 +55,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let subject = args.subject.load()?;
-    let mut engine = Engine::new(args.net.load()?, TABLE_BYTES);
+    let mut engine = Engine::new(args.net.load()?, args.table_bytes());
     engine.set_threads(args.threads)?;
     let wants_review = args.review || args.sgf.is_some() || args.svg.is_some();
     let has_moves = !subject.game.moves().is_empty();
@@ -67,6 +68,11 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 impl Args {
+    fn table_bytes(&self) -> usize {
+        let seconds = self.time.unwrap_or(POSITION_TIME / 2).as_secs_f64() * self.threads as f64;
+        ((seconds * TABLE_BYTES_A_SECOND) as usize).clamp(8 << 20, 1 << 30)
+    }
+
     fn limits(&self, default_time: Duration) -> Limits {
         let time = self.time.or(self.nodes.is_none().then_some(default_time));
         Limits { time: time.map(Budget::exactly), nodes: self.nodes, ..Limits::default() }

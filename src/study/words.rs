@@ -17,7 +17,8 @@ const SHOWN_MOVES: usize = 14;
 fn chances(score: Score) -> String {
     match score.plies_to_end() {
         Some(plies) => format!("{} in {plies}", if score.is_win() { "wins" } else { "loses" }),
-        None => format!("{:.0}%", 100.0 * score.win_rate()),
+        // Only a proof is certain.
+        None => format!("{:.0}%", (100.0 * score.win_rate()).clamp(1.0, 99.0)),
     }
 }
 

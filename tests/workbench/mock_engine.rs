@@ -134,7 +134,7 @@ impl Mock {
             println!("{text}");
         } else {
             let prefix = if self.has("suggest") { "SUGGEST " } else { "" };
-            println!("MESSAGE Depth 3 | Eval +M9\n{prefix}{}", self.choose());
+            println!("MESSAGE Depth \n-\n | Eval +M9\n{prefix}{}", self.choose());
         }
     }
 }
