@@ -11,6 +11,7 @@ use crate::{
     game::{Color, Game, Illegal, Outcome, Point, Rule, Size},
     net::Weights,
     search::{Budget, Limits, Observer},
+    shard::item_rng,
 };
 
 const TABLE_BYTES: usize = 32 << 20;
@@ -159,7 +160,7 @@ impl Contest {
             playouts: PLAYOUTS[usize::from(level.number()) - 1],
             time: THINKING_TIME / 2,
         };
-        let ranked = connect4::rank_columns(frame, allowance, &mut rand::rng());
+        let ranked = connect4::rank_columns(frame, allowance, &mut item_rng(rand::random(), 0));
         ranked
             .into_iter()
             .filter_map(|(column, rate)| Some((landing(frame, *size, column)?, rate)))

@@ -20,6 +20,7 @@ pub struct Frame {
     empty: Cells,
     /// The cells that would give each player four, whether or not they are empty.
     fours: [Cells; 2],
+    width: usize,
     mover: usize,
     winner: Option<usize>,
 }
@@ -45,6 +46,7 @@ impl Frame {
             discs: Default::default(),
             empty,
             fours: Default::default(),
+            width,
             mover: 0,
             winner: None,
         })
@@ -96,6 +98,16 @@ impl Frame {
             }
         }
         lists.into_iter().find(|&list| list != 0).unwrap_or(0)
+    }
+
+    /// How far a column is from the middle, and how many winning cells a disc there would add.
+    pub(super) fn merits(&self, column: usize) -> (f32, u32) {
+        let mut discs = self.discs[self.mover];
+        discs[column] |= lowest(self.empty[column]);
+        let (after, before) = (completions(&discs), &self.fours[self.mover]);
+        let added =
+            (0..LANES).map(|lane| u32::from(after[lane] & !before[lane] & self.empty[lane] != 0));
+        ((column as f32 - (self.width - 1) as f32 / 2.0).abs(), added.sum())
     }
 
     pub(super) fn owner(&self, (column, row): Cell) -> Option<usize> {

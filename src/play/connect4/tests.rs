@@ -148,11 +148,21 @@ fn a_short_search_beats_four_plies_of_alpha_beta() {
     assert!(wins_of(10, true, Allowance { playouts: 5000, time: Duration::MAX }) >= 7);
 }
 
+fn measure(is_classic: bool) {
+    let allowance = Allowance { playouts: u32::MAX, time: Duration::from_millis(100) };
+    let wins = wins_of(100, is_classic, allowance);
+    println!("{wins} wins of 100");
+    assert!(wins >= 90);
+}
+
 #[test]
 #[ignore = "a timed measurement, for docs/play.md"]
-fn a_tenth_of_a_second_beats_four_plies_of_alpha_beta() {
-    let allowance = Allowance { playouts: u32::MAX, time: Duration::from_millis(100) };
-    let wins = [true, false].map(|is_classic| wins_of(100, is_classic, allowance));
-    println!("wins of 100, classic and variant: {wins:?}");
-    assert!(wins.iter().all(|&wins| wins >= 90));
+fn a_tenth_of_a_second_wins_on_the_classic_board() {
+    measure(true);
+}
+
+#[test]
+#[ignore = "a timed measurement, for docs/play.md"]
+fn a_tenth_of_a_second_wins_on_the_large_boards() {
+    measure(false);
 }

@@ -2,6 +2,7 @@
 //! result that the tree proves is taken as certain.
 
 use std::{
+    cmp::Reverse,
     ops::Range,
     time::{Duration, Instant},
 };
@@ -10,7 +11,13 @@ use rand::{Rng, RngExt};
 
 use super::Frame;
 
-const EXPLORATION: f32 = 0.7;
+const EXPLORATION: f32 = 0.5;
+/// Playouts are slow to show the worth of the centre and of threes, so a move starts with a
+/// bonus for them, which fades with its visits.
+const CENTRE_BONUS: f32 = 0.1;
+const THREAT_BONUS: f32 = 0.15;
+/// What a draw is worth to the searcher, who would rather give the enemy a chance to go wrong.
+const DRAW: f32 = 0.2;
 /// About 100 MB.
 const MAX_NODES: usize = 3_000_000;
 
@@ -25,6 +32,7 @@ pub struct Allowance {
 #[derive(Default)]
 struct Node {
     column: u8,
+    bonus: f32,
     visits: u32,
     points: f32,
     proven: Option<f32>,
@@ -39,76 +47,96 @@ impl Node {
 
 /// The sensible columns of a game that is not over, best first, with the mover's win rates.
 pub fn rank_columns(frame: &Frame, allowance: Allowance, rng: &mut impl Rng) -> Vec<(usize, f32)> {
-    let (start, mut tree) = (Instant::now(), Tree(vec![Node::default()]));
+    let (start, mut tree) =
+        (Instant::now(), Tree { nodes: vec![Node::default()], searcher: frame.mover() });
     tree.expand(0, frame);
     for playout in 0..allowance.playouts {
         let is_late = playout % 64 == 63 && start.elapsed() >= allowance.time;
-        if is_late || tree.0[0].proven.is_some() {
+        if is_late || tree.nodes[0].proven.is_some() {
             break;
         }
         tree.descend(0, &mut frame.clone(), rng);
     }
     let mut moves: Vec<&Node> = tree.children(0).iter().collect();
-    let certainty = |node: &Node| node.proven.map_or(1, |points| (2.0 * points) as u8);
-    // A proven draw stops gathering visits, so it is weighed against the best other move.
+    // A proven move stops gathering visits. Among equals, the longest to prove is the best trap.
     let leader = moves.iter().filter(|node| node.proven.is_none()).max_by_key(|node| node.visits);
-    let settles = leader.is_none_or(|leader| leader.win_rate() < 0.5);
+    let open_rate = leader.map_or(0.0, |leader| leader.win_rate()).clamp(0.01, 0.99);
     moves.sort_by_key(|node| {
-        std::cmp::Reverse((certainty(node), settles == node.proven.is_some(), node.visits))
+        Reverse(((100.0 * node.proven.unwrap_or(open_rate)).round() as u8, node.visits))
     });
     moves.into_iter().map(|node| (node.column.into(), node.win_rate())).collect()
 }
 
-struct Tree(Vec<Node>);
+struct Tree {
+    nodes: Vec<Node>,
+    searcher: usize,
+}
 
 impl Tree {
     fn children(&self, node: usize) -> &[Node] {
-        let Range { start, end } = self.0[node].children;
-        &self.0[start as usize..end as usize]
+        let Range { start, end } = self.nodes[node].children;
+        &self.nodes[start as usize..end as usize]
     }
 
     fn expand(&mut self, node: usize, frame: &Frame) {
-        let (first, sensible) = (self.0.len() as u32, frame.sensible_columns());
+        let (first, sensible) = (self.nodes.len() as u32, frame.sensible_columns());
         let columns = (0..16).filter(|column| sensible >> column & 1 != 0);
-        self.0.extend(columns.map(|column| Node { column, ..Node::default() }));
-        self.0[node].children = first..self.0.len() as u32;
+        self.nodes.extend(columns.map(|column| {
+            let (off_centre, threats) = frame.merits(column.into());
+            Node {
+                column,
+                bonus: THREAT_BONUS * threats as f32 - CENTRE_BONUS * off_centre,
+                ..Node::default()
+            }
+        }));
+        self.nodes[node].children = first..self.nodes.len() as u32;
     }
 
     /// One playout through the node, whose move has been made. Returns that move's points.
     fn descend(&mut self, node: usize, frame: &mut Frame, rng: &mut impl Rng) -> f32 {
         if frame.is_over() {
-            self.0[node].proven = Some(if frame.winner().is_some() { 1.0 } else { 0.5 });
-        } else if self.0[node].children.is_empty()
-            && self.0[node].visits > 0
-            && self.0.len() < MAX_NODES
+            self.nodes[node].proven = Some(self.points(frame, frame.mover() ^ 1));
+        } else if self.nodes[node].children.is_empty()
+            && self.nodes[node].visits > 0
+            && self.nodes.len() < MAX_NODES
         {
             self.expand(node, frame);
         }
-        let points = match (self.0[node].proven, self.select(node, rng)) {
+        let points = match (self.nodes[node].proven, self.select(node, rng)) {
             (Some(points), _) => points,
-            (None, None) => play_out(frame, rng),
+            (None, None) => {
+                let player = frame.mover() ^ 1;
+                play_out(frame, rng);
+                self.points(frame, player)
+            }
             (None, Some(child)) => {
-                frame.play(self.0[child].column.into());
+                frame.play(self.nodes[child].column.into());
                 let points = 1.0 - self.descend(child, frame, rng);
-                self.0[node].proven = self.proof(node);
+                self.nodes[node].proven = self.proof(node);
                 points
             }
         };
-        self.0[node].visits += 1;
-        self.0[node].points += points;
+        self.nodes[node].visits += 1;
+        self.nodes[node].points += points;
         points
     }
 
+    /// What a finished game is worth to a player.
+    fn points(&self, frame: &Frame, player: usize) -> f32 {
+        let draw = if player == self.searcher { DRAW } else { 1.0 - DRAW };
+        frame.winner().map_or(draw, |winner| f32::from(winner == player))
+    }
+
     fn select(&self, node: usize, rng: &mut impl Rng) -> Option<usize> {
-        let doubt = EXPLORATION * (self.0[node].visits.max(1) as f32).ln().sqrt();
+        let doubt = EXPLORATION * (self.nodes[node].visits.max(1) as f32).ln().sqrt();
         let mut promise = |child: &Node| match (child.proven, child.visits) {
             (Some(points), _) => points - f32::from(points == 0.0),
-            (None, 0) => 10.0 + rng.random::<f32>(),
-            (None, visits) => child.win_rate() + doubt / (visits as f32).sqrt(),
+            (None, 0) => 10.0 + child.bonus + rng.random::<f32>() / 2.0,
+            (None, visits) => child.win_rate() + (doubt + child.bonus) / (visits as f32).sqrt(),
         };
         let promises = self.children(node).iter().map(&mut promise).enumerate();
         let (place, _) = promises.max_by(|one, other| one.1.total_cmp(&other.1))?;
-        Some(self.0[node].children.start as usize + place)
+        Some(self.nodes[node].children.start as usize + place)
     }
 
     /// A move is settled by a reply that wins, or by all its replies being settled.
@@ -121,9 +149,8 @@ impl Tree {
     }
 }
 
-/// The points of the player who moved last, when both go on sensibly but at random.
-fn play_out(frame: &mut Frame, rng: &mut impl Rng) -> f32 {
-    let enemy = frame.mover();
+/// Finishes the game with moves that are sensible but random.
+fn play_out(frame: &mut Frame, rng: &mut impl Rng) {
     while !frame.is_over() {
         let mut columns = frame.sensible_columns();
         for _ in 0..rng.random_range(0..columns.count_ones()) {
@@ -131,5 +158,4 @@ fn play_out(frame: &mut Frame, rng: &mut impl Rng) -> f32 {
         }
         frame.play(columns.trailing_zeros() as usize);
     }
-    frame.winner().map_or(0.5, |winner| f32::from(winner != enemy))
 }
