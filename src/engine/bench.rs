@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Engine;
 use crate::{
     game::{Game, Position, Rule, Size, notation::parse_pos},
-    search::{Limits, Report},
+    search::{Limits, Report, Table},
 };
 
 pub const DEFAULT_DEPTH: u32 = 15;
@@ -42,7 +42,8 @@ pub fn run(
 ) -> Result<(u64, Duration)> {
     let limits = Limits { depth: Some(depth), ..Limits::default() };
     positions().try_fold((0, Duration::ZERO), |(nodes, time), position| {
-        engine.forget();
+        // Wiped rather than made anew, so that the system's page faults are not timed.
+        engine.table.get_or_insert_with(|| Table::new(engine.table_bytes)).wipe();
         let report = engine.think(&position, &limits, &())?;
         each(&position, &report);
         Ok((nodes + report.nodes, time + report.elapsed))

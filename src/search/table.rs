@@ -84,6 +84,11 @@ impl Table {
         Self { slots, first, buckets, age: 0 }
     }
 
+    /// Empties the table, which also makes all its pages resident.
+    pub fn wipe(&mut self) {
+        self.slots.fill_with(Slot::default);
+    }
+
     /// Makes every entry a little easier to replace.
     pub fn age(&mut self) {
         self.age = (self.age + 1) % AGES;

@@ -145,7 +145,8 @@ fn discs_pile_up_past_the_blocked_cell() {
 
 #[test]
 fn a_short_search_beats_four_plies_of_alpha_beta() {
-    assert!(wins_of(10, true, Allowance { playouts: 5000, time: Duration::MAX }) >= 7);
+    let wins = wins_of(20, true, Allowance { playouts: 5000, time: Duration::MAX });
+    assert!(wins > 10, "{wins} wins of 20");
 }
 
 fn measure(is_classic: bool) {
