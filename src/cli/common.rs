@@ -5,7 +5,12 @@ use std::{io, path::PathBuf, sync::Arc};
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::{engine::MAX_THREADS, net::Weights, train::bootstrap};
+use crate::{
+    engine::MAX_THREADS,
+    game::{Rule, Size},
+    net::Weights,
+    train::bootstrap,
+};
 
 /// `println!`, except that a closed pipe is an error to return rather than a panic.
 macro_rules! say {
@@ -18,6 +23,15 @@ pub(super) use say;
 
 pub fn is_broken_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+#[derive(clap::Args)]
+pub struct BoardArgs {
+    /// freestyle, standard, renju, caro or caro8.
+    #[arg(long, default_value = "freestyle")]
+    pub rule: Rule,
+    #[arg(long, default_value = "15")]
+    pub size: Size,
 }
 
 #[derive(clap::Args)]

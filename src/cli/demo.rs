@@ -2,22 +2,19 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::common::{NetArgs, say};
+use super::common::{BoardArgs, NetArgs, say};
 use crate::{
     arena::time_control::parse_seconds,
     engine::{DEFAULT_TABLE_BYTES, Engine},
-    game::{Outcome, Rule, Size},
+    game::Outcome,
     net::VALUE_UNIT,
     search::{Budget, Limits},
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// freestyle, standard, renju, caro or caro8.
-    #[arg(long, default_value = "freestyle")]
-    rule: Rule,
-    #[arg(long, default_value = "15")]
-    size: Size,
+    #[command(flatten)]
+    board: BoardArgs,
     /// Seconds a move.
     #[arg(long, default_value = "0.3", value_parser = parse_seconds)]
     time: Duration,
@@ -28,8 +25,13 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let mut engine = Engine::new(args.net.load()?, DEFAULT_TABLE_BYTES);
     engine.set_threads(1)?;
-    let mut game =
-        engine.plausible_opening(args.rule, args.size, 4, VALUE_UNIT / 4, &mut rand::rng());
+    let mut game = engine.plausible_opening(
+        args.board.rule,
+        args.board.size,
+        4,
+        VALUE_UNIT / 4,
+        &mut rand::rng(),
+    );
     while game.outcome().is_none() {
         let limits = Limits { time: Some(Budget::exactly(args.time)), ..Limits::default() };
         let (mover, report) = (game.to_move(), engine.think(game.position(), &limits, &())?);

@@ -2,20 +2,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::common::{NetArgs, all_cores, parse_threads, progress_bar, say};
-use crate::{
-    arena::book::Recipe,
-    game::{Rule, Size, notation::format_pos},
-    storage,
-};
+use super::common::{BoardArgs, NetArgs, all_cores, parse_threads, progress_bar, say};
+use crate::{arena::book::Recipe, game::notation::format_pos, storage};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// freestyle, standard, renju, caro or caro8.
-    #[arg(long, default_value = "freestyle")]
-    rule: Rule,
-    #[arg(long, default_value = "15")]
-    size: Size,
+    #[command(flatten)]
+    board: BoardArgs,
     #[arg(long, default_value_t = 100)]
     count: usize,
     /// The nodes of the search that must find an opening balanced.
@@ -33,7 +26,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let Args { rule, size, count, nodes, seed, threads, out, net } = args;
+    let Args { board: BoardArgs { rule, size }, count, nodes, seed, threads, out, net } = args;
     let progress = progress_bar("openings");
     progress.set_length(count as u64);
     let book = Recipe { rule, size, count, nodes, seed, threads }
