@@ -206,36 +206,24 @@ impl Board {
         self.key ^= zobrist::square(point, self.to_move.into());
     }
 
-    /// Few neighbours change, and which is unpredictable, so a first pass marks them without a
-    /// branch. The marks of two directions interleave, to line up with a strip's two-bit squares.
+    /// The suspects of two directions interleave in one word, to line up with two-bit squares.
+    #[inline(always)]
     fn update_neighbours<const REACH: i32>(&mut self, centre: Point) {
         let table = self.classes.forcing::<REACH>();
-        let mut pairs = [0; 64];
-        let mut changed = 0u64;
-        Direction::unrolled(
-            #[inline(always)]
-            |direction| {
-                let strip = self.lines.strip(centre, direction);
-                let first_mark = direction as usize % 2 + direction as usize / 2 * 32;
-                let mut differs = 0;
-                for place in (0..2 * REACH + 1).filter(|&place| place != REACH) {
-                    let pair = table[strip.key(place - REACH, REACH)];
-                    let old = &self.prospects[centre.step(direction, place - REACH).index()];
-                    differs |= u32::from(pair != old.classes[direction as usize]) << (2 * place);
-                    pairs[first_mark + 2 * place as usize] = pair;
-                }
-                changed |= u64::from(differs & strip.empty_mask(REACH)) << first_mark;
-            },
-        );
-        while changed != 0 {
-            let mark = changed.trailing_zeros() as usize;
-            changed &= changed - 1;
-            let direction = mark % 2 + mark / 32 * 2;
-            let point = centre.step(Direction::ALL[direction], (mark % 32 / 2) as i32 - REACH);
+        let strips = Direction::ALL.map(|direction| self.lines.strip(centre, direction));
+        let [a, b, c, d] = strips.map(|strip| u64::from(strip.disturbed_mask(REACH)));
+        let mut suspects = a | b << 1 | c << 32 | d << 33;
+        while suspects != 0 {
+            let mark = suspects.trailing_zeros() as usize;
+            suspects &= suspects - 1;
+            let (direction, offset) = (mark % 2 + mark / 32 * 2, (mark % 32 / 2) as i32 - REACH);
+            let pair = table[strips[direction].key(offset, REACH)];
+            let point = centre.step(Direction::ALL[direction], offset);
             let old = u32::from_le_bytes(self.prospects[point.index()].classes);
-            let classes =
-                old & !(0xFF << (8 * direction)) | u32::from(pairs[mark]) << (8 * direction);
-            self.record(point, self.prospect_of(classes));
+            let classes = old & !(0xFF << (8 * direction)) | u32::from(pair) << (8 * direction);
+            if classes != old {
+                self.record(point, self.prospect_of(classes));
+            }
         }
     }
 

@@ -111,6 +111,29 @@ impl Strip {
         !(window | window >> 1) & 0x5555_5555 & ((4 << (4 * reach)) - 1) & !(1 << (2 * reach))
     }
 
+    /// The part of `empty_mask` whose forcing classes the stone at the centre may have changed.
+    ///
+    /// A forcing class needs five squares in a row with two stones of one colour and none of the
+    /// other. The new stone matters only to such fives as hold it, or at a reach of 5 touch it.
+    #[inline]
+    pub fn disturbed_mask(self, reach: i32) -> u32 {
+        const BLACK_BITS: u32 = 0x5555_5555;
+        // Both colours are done at once, each in its own bit of a square. A wall has both bits.
+        let stones = self.squares_from(-reach) as u32;
+        let earlier = stones & !(3 << (2 * reach));
+        let blockers = (earlier & BLACK_BITS) << 1 | earlier >> 1 & BLACK_BITS;
+        // Each five is marked at its first square.
+        let (mut blocked, mut has_one, mut has_two) = (0, 0, 0);
+        for shift in [0, 2, 4, 6, 8] {
+            blocked |= blockers >> shift;
+            has_two |= has_one & stones >> shift;
+            has_one |= stones >> shift;
+        }
+        let fives = has_two & !blocked & ((1 << (4 * reach - 6)) - 1);
+        let squares = fives | fives << 2 | fives << 4 | fives << 6 | fives << 8;
+        (squares | squares >> 1) & self.empty_mask(reach)
+    }
+
     #[inline]
     pub fn empty_offsets(self, reach: i32) -> impl Iterator<Item = i32> {
         let mut empty = self.empty_mask(reach);
