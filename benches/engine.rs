@@ -51,7 +51,7 @@ fn moves(criterion: &mut Criterion) {
         each_move(name, &mut |point| {
             evaluator.play(point, position.to_move);
             let hidden = evaluator.hidden(!position.to_move);
-            black_box(evaluator.value(&hidden));
+            black_box(evaluator.outlook(&hidden).value);
             evaluator.undo();
         });
     }

@@ -17,10 +17,10 @@ pub struct Args {
     #[arg(long, default_value_t = 1)]
     generations: usize,
     /// Self-play games in each generation, over all leagues.
-    #[arg(long, default_value_t = 20_000, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    #[arg(long, default_value_t = 40_000, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     games: u64,
     /// Nodes a move, in self-play and in the match.
-    #[arg(long, default_value_t = 3000, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = 1500, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
     /// Train on the games of this many generations.
     #[arg(long, default_value_t = 4, value_parser = value_parser!(u16).range(1..))]

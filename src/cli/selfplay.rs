@@ -17,7 +17,7 @@ pub struct Args {
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     games: u64,
     /// Nodes a move.
-    #[arg(long, default_value_t = 5000)]
+    #[arg(long, default_value_t = 1500)]
     nodes: u64,
     /// Such as `renju` or `freestyle:20`; may be repeated. [default: Gomocup's five]
     #[arg(long = "league", value_name = "RULE[:SIZE]")]

@@ -68,7 +68,7 @@ impl Engine {
         let mut evaluator =
             Evaluator::new(net_for(&mut self.net, &self.weights, position.rule), position);
         let hidden = evaluator.hidden(position.to_move);
-        Score::estimate(evaluator.value(&hidden))
+        Score::estimate(evaluator.outlook(&hidden).value)
     }
 
     /// Searches until a limit is reached. It fails only on a full board: should the search

@@ -55,6 +55,13 @@ impl Point {
         Self((self.0 as i32 + direction.stride() * steps) as u16)
     }
 
+    /// Which of the `GRID` lines in a direction holds the point. Diagonals wrap round the grid.
+    #[inline(always)]
+    pub const fn line(self, direction: Direction) -> usize {
+        let (column, row) = (self.grid_column(), self.grid_row());
+        [row, column, column.wrapping_sub(row), column + row][direction as usize] % GRID
+    }
+
     /// The distance in king's moves.
     pub fn distance(self, other: Self) -> usize {
         let across = self.grid_column().abs_diff(other.grid_column());

@@ -2,8 +2,9 @@
 
 use super::{
     WIDTH, Weights,
-    simd::{ACTIVATION_ONE, Isa, Layer, POINT_ONE, Views, WEIGHT_ONE},
-    weights::{Row, block, recipes},
+    groups::grouped,
+    simd::{ACTIVATION_ONE, Embedding, Isa, Layer, POINT_ONE, WEIGHT_ONE},
+    weights::{OUTPUTS, Row, block, recipes},
 };
 use crate::game::{Color, Rule};
 
@@ -11,7 +12,7 @@ pub struct Net {
     pub(super) rule: Rule,
     pub(super) isa: Isa,
     /// By pattern number.
-    pub(super) patterns: Vec<Views>,
+    pub(super) patterns: Vec<Embedding>,
     /// By the colour to move.
     pub(super) heads: [Head; 2],
 }
@@ -19,9 +20,9 @@ pub struct Net {
 pub(super) struct Head {
     pub first: Layer<WIDTH>,
     pub second: Layer<{ WIDTH / 2 }>,
-    pub value: [i16; WIDTH],
-    pub value_bias: i32,
-    /// For black's view of a point, then white's.
+    /// The weights and the bias of each output.
+    pub outlook: [([i16; WIDTH], i32); OUTPUTS],
+    /// For the first two groups of a point's values, then the other two.
     pub query: [Layer<{ WIDTH / 2 }>; 2],
 }
 
@@ -31,13 +32,13 @@ impl Net {
     }
 
     pub fn with_isa(weights: &Weights, rule: Rule, isa: Isa) -> Self {
-        let views = |recipes: [_; 2]| {
-            Views(recipes.map(|recipe| quantise(&weights.view(&recipe), POINT_ONE)))
+        let embedding = |recipes: [_; 2]| {
+            Embedding(grouped(&recipes.map(|recipe| quantise(&weights.view(&recipe), POINT_ONE))))
         };
         Self {
             rule,
             isa,
-            patterns: recipes(rule).map(views).collect(),
+            patterns: recipes(rule).map(embedding).collect(),
             heads: Color::BOTH.map(|color| Head::new(&weights.block(rule, color), color)),
         }
     }
@@ -48,31 +49,38 @@ impl Net {
 }
 
 impl Head {
-    /// The weights put the mover's view first, and a board puts black's first. Reordering the
-    /// weights here saves reordering every board.
+    /// The weights have the mover's view and then the enemy's, and a board has groups that begin
+    /// with black's. Reordering the weights here saves reordering every board.
     fn new(rows: &[Row], mover: Color) -> Self {
-        let mut first = rows[block::FIRST].to_vec();
-        let mut query = block::QUERY.map(|range| layer(&rows[range]));
-        if mover == Color::White {
-            first[..2 * WIDTH].rotate_left(WIDTH);
-            query.reverse();
+        fn as_on_board<T: Copy>(mut views: [[T; WIDTH]; 2], mover: Color) -> Vec<T> {
+            views.swap(0, mover as usize);
+            grouped(&views).concat()
         }
+        let (inputs, first_bias) = rows[block::FIRST].as_chunks();
+        let first = [&as_on_board([inputs[0], inputs[1]], mover), first_bias].concat();
+        let [own, enemy] = block::QUERY.map(|range| &rows[range]);
+        let query = [0, 1].map(|half| {
+            let part = |(&own, &enemy)| as_on_board([own, enemy], mover).as_chunks().0[half];
+            layer(&own.iter().zip(enemy).map(part).collect::<Vec<_>>())
+        });
+        let last = &rows[block::OUTLOOK];
+        let output =
+            |output: usize| (quantise(&last[output], WEIGHT_ONE), bias(last[OUTPUTS][output]));
         Self {
             first: layer(&first),
             second: layer(&rows[block::SECOND]),
-            value: quantise(&rows[block::VALUE.start], WEIGHT_ONE),
-            value_bias: bias(rows[block::VALUE.start + 1][0]),
+            outlook: std::array::from_fn(output),
             query,
         }
     }
 }
 
-fn layer<const PAIRS: usize>(rows: &[Row]) -> Layer<PAIRS> {
+fn layer<const INPUT_PAIRS: usize>(rows: &[Row]) -> Layer<INPUT_PAIRS> {
     let weights = std::array::from_fn(|pair| {
         let [even, odd] = [0, 1].map(|input| quantise(&rows[2 * pair + input], WEIGHT_ONE));
         std::array::from_fn(|output| [even[output], odd[output]])
     });
-    Layer { weights, bias: rows[2 * PAIRS].map(bias) }
+    Layer { weights, bias: rows[2 * INPUT_PAIRS].map(bias) }
 }
 
 fn bias(value: f32) -> i32 {

@@ -6,17 +6,18 @@
 mod compiled;
 mod evaluator;
 mod file;
+pub mod groups;
 pub mod patterns;
 pub mod simd;
 pub mod weights;
 
 pub use compiled::Net;
-pub use evaluator::{Evaluator, Hidden};
+pub use evaluator::{Evaluator, Hidden, Outlook};
 pub use weights::Weights;
 
 /// The number of values in each side's view of a point, and in each hidden layer.
 pub const WIDTH: usize = 32;
-/// A point's values are clipped to between zero and this.
+/// A point's forks and links are clipped to between zero and this.
 pub const CLIP: f32 = 4.0;
 /// Board sums are scaled by this on their way into the first layer.
 pub const POOL_SCALE: f32 = 1.0 / 16.0;

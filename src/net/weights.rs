@@ -6,7 +6,8 @@ use std::{
 };
 
 use super::{
-    WIDTH,
+    CLIP, WIDTH,
+    groups::{ALONG, HALF},
     patterns::{self, PATTERNS, Pattern},
 };
 use crate::{
@@ -25,6 +26,8 @@ pub const SHARED_ROWS: Range<usize> = after(WINDOW_ROWS, block::ROWS);
 pub const SEAT_ROWS: Range<usize> = after(SHARED_ROWS, SEATS * block::ROWS);
 pub const ROWS: usize = SEAT_ROWS.end;
 
+/// The fields of an `Outlook`.
+pub const OUTPUTS: usize = 3;
 /// Freestyle, standard, caro, and each colour of renju.
 const SEATS: usize = 5;
 
@@ -36,11 +39,11 @@ pub mod block {
     pub const CLASSES: Range<usize> = 0..3 * Class::ALL.len() * Class::ALL.len();
     pub const FIRST: Range<usize> = after(CLASSES, 2 * WIDTH + 1);
     pub const SECOND: Range<usize> = after(FIRST, WIDTH + 1);
-    /// One row of weights, and a row that begins with the bias.
-    pub const VALUE: Range<usize> = after(SECOND, 2);
+    /// A row of weights for each of the value, its fall and its rise, and a row of their biases.
+    pub const OUTLOOK: Range<usize> = after(SECOND, super::OUTPUTS + 1);
     /// The layers that yield the policy's query: for the mover's view, then for the enemy's.
     pub const QUERY: [Range<usize>; 2] = {
-        let own = after(VALUE, WIDTH + 1);
+        let own = after(OUTLOOK, WIDTH + 1);
         [own.start..own.end, after(own, WIDTH + 1)]
     };
     pub const ROWS: usize = QUERY[1].end;
@@ -67,13 +70,18 @@ pub fn block_starts(rule: Rule, color: Color) -> [usize; 2] {
 
 /// The rows that add up to one side's view of a pattern. Sharing rows among patterns is what
 /// lets the net learn from little data.
-pub type Recipe = [u16; 8];
+pub struct Recipe {
+    pub rows: [u16; 8],
+    /// Whether the pattern has no stone.
+    is_bare: bool,
+}
 
 /// Each pattern's recipes under a rule, for black's view and for white's.
 pub fn recipes(rule: Rule) -> impl Iterator<Item = [Recipe; 2]> {
     let classes = Classes::of(rule);
     PATTERNS.all().iter().map(move |pattern| {
         let strip = Strip::from_squares(pattern);
+        let is_bare = pattern.iter().all(|square| square.color().is_none());
         Color::BOTH.map(|color| {
             // Every view is stored as black's.
             let seen: Pattern = match color {
@@ -85,7 +93,7 @@ pub fn recipes(rule: Rule) -> impl Iterator<Item = [Recipe; 2]> {
             let [shared, seat] = block_starts(rule, color).map(|start| start + class_row);
             let [a, b, c, d, e] = window_rows(&seen);
             let own_row = usize::from(PATTERNS.id(Strip::from_squares(&seen), 0));
-            [own_row, a, b, c, d, e, shared, seat].map(|row| row as u16)
+            Recipe { rows: [own_row, a, b, c, d, e, shared, seat].map(|row| row as u16), is_bare }
         })
     })
 }
@@ -124,8 +132,12 @@ impl Weights {
     #[inline(always)]
     pub fn view(&self, recipe: &Recipe) -> Row {
         let mut sum = [0.0; WIDTH];
-        for &row in recipe {
+        for &row in &recipe.rows {
             add_row(&mut sum, &self.rows[usize::from(row)]);
+        }
+        // A line with no stone has no link, so the board's empty reaches add nothing to a line.
+        if recipe.is_bare {
+            sum[ALONG * HALF..].fill(-4.0 * CLIP);
         }
         sum
     }

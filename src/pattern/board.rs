@@ -1,6 +1,6 @@
 //! The board that searches play on: every empty point knows the threat each colour would make.
 
-use super::{Class, Classes, Lines, PointSet, Threat, threat::ThreatTable};
+use super::{Class, Classes, Lines, PointSet, Strip, Threat, threat::ThreatTable};
 use crate::game::{Color, Direction, Point, Position, Rule, Size, Square};
 
 /// What is known about an empty point. It goes stale under a stone, and is right again on undo.
@@ -210,9 +210,16 @@ impl Board {
     #[inline(always)]
     fn update_neighbours<const REACH: i32>(&mut self, centre: Point) {
         let table = self.classes.forcing::<REACH>();
-        let strips = Direction::ALL.map(|direction| self.lines.strip(centre, direction));
-        let [a, b, c, d] = strips.map(|strip| u64::from(strip.disturbed_mask(REACH)));
-        let mut suspects = a | b << 1 | c << 32 | d << 33;
+        let (mut strips, mut suspects) = ([Strip::default(); 4], 0u64);
+        Direction::unrolled(
+            #[inline(always)]
+            |direction| {
+                let (index, strip) = (direction as usize, self.lines.strip(centre, direction));
+                strips[index] = strip;
+                suspects |= u64::from(strip.disturbed_mask(REACH)) << (index % 2 + index / 2 * 32);
+            },
+        );
+
         while suspects != 0 {
             let mark = suspects.trailing_zeros() as usize;
             suspects &= suspects - 1;

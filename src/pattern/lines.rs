@@ -62,10 +62,8 @@ impl Lines {
 /// Which line holds a point, and where along it.
 #[inline]
 fn locate(point: Point, direction: Direction) -> (usize, usize) {
-    let (column, row) = (point.grid_column(), point.grid_row());
-    let lines = [row, column, column.wrapping_sub(row), column + row];
-    let place = if direction == Direction::Down { row } else { column };
-    (lines[direction as usize] % GRID, place)
+    let place = if direction == Direction::Down { point.grid_row() } else { point.grid_column() };
+    (point.line(direction), place)
 }
 
 /// One line, seen from a point on it. Offsets count steps from that point.

@@ -21,6 +21,11 @@ impl PointSet {
         self.used_rows == 0
     }
 
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.rows.iter().map(|row| row.count_ones()).sum::<u32>() as usize
+    }
+
     pub fn contains(&self, point: Point) -> bool {
         self.rows[point.grid_row()] >> point.grid_column() & 1 != 0
     }
@@ -60,8 +65,11 @@ impl PointSet {
 
     /// The members of `within` that are up to two steps from a member, or three along a line.
     pub fn surroundings(&self, within: &Self) -> Self {
-        let square = self.rows.map(|row| row | row << 1 | row >> 1 | row << 2 | row >> 2);
-        let star = self.rows.map(|row| row | row << 3 | row >> 3);
+        let (mut square, mut star) = (self.rows, self.rows);
+        for (y, row) in self.rows.into_iter().enumerate() {
+            square[y] |= row << 1 | row >> 1 | row << 2 | row >> 2;
+            star[y] |= row << 3 | row >> 3;
+        }
         let mut rows = [0; GRID];
         for y in 3..GRID - 3 {
             let close = square[y - 2] | square[y - 1] | square[y] | square[y + 1] | square[y + 2];

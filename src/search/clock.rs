@@ -26,7 +26,7 @@ const MARGIN: Duration = Duration::from_millis(40);
 /// What a move costs on the match clock even when it is played at once.
 const OVERHEAD: Duration = Duration::from_millis(2);
 /// An ordinary move gets this part of the match clock, and no move gets more than the other.
-const ORDINARY_SHARE: u32 = 16;
+const ORDINARY_SHARE: u32 = 14;
 const GREATEST_SHARE: u32 = 4;
 
 impl Clock {
@@ -86,9 +86,9 @@ impl Doubt {
     pub fn update(&mut self, move_changed: bool, fall: f32, focus: f32) -> f32 {
         self.move_changes = self.move_changes * 0.6 + f32::from(move_changed);
         self.score_fall = self.score_fall * 0.7 + fall;
-        (0.75 + 0.45 * self.move_changes)
+        (0.55 + 1.1 * self.move_changes)
             * (1.0 + 6.0 * self.score_fall).clamp(0.8, 1.8)
-            * (1.5 - 0.9 * focus)
+            * (1.3 - 0.6 * focus)
     }
 }
 

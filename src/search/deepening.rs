@@ -27,7 +27,7 @@ pub fn first_impression(position: &Position, net: &Net, excluded: &[Point]) -> O
     let us = board.to_move();
     let mut evaluator = Evaluator::new(net, position);
     let hidden = evaluator.hidden(us);
-    let mut score = Score::estimate(evaluator.value(&hidden));
+    let mut score = Score::estimate(evaluator.outlook(&hidden).value);
     let preferred = match board.verdict() {
         Some(Verdict::Win { plies, first }) if !excluded.contains(&first) => {
             return Some(Line { score: Score::win_in(plies), moves: vec![first] });

@@ -2,7 +2,9 @@
 
 mod clock;
 mod deepening;
+mod history;
 mod limits;
+mod moves;
 mod node;
 mod picker;
 mod pruning;

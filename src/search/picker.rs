@@ -1,23 +1,36 @@
-//! Move order: the policy's, nudged by what has caused cut-offs lately.
+//! Hands out a node's moves, best first. Most nodes want only a few, so it selects rather than sorts.
 
-use super::{Depth, PLY, tunables};
+use super::pruning::log2;
 use crate::{
-    game::{Color, Point},
-    net::{Evaluator, Hidden, simd::Isa},
+    game::Point,
+    net::{Evaluator, Hidden, POLICY_UNIT, simd::Isa},
     pattern::PointSet,
 };
 
-/// Hands out points best first. Most nodes want only a few, so it selects rather than sorts.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub point: Point,
+    /// How far its priority falls short of the first move's.
+    pub gap: i32,
+    /// How unsure the policy is: -log2 of its probability for the first move, in hundredths.
+    pub spread: i32,
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Picker {
     /// Each is a priority with the point in its low bits, so ties fall the same way everywhere.
-    keys: Vec<i32>,
-    last_key: Option<i32>,
+    /// They are padded to whole registers with `NO_KEY`.
+    keys: Vec<[i32; LANES]>,
+    last_key: i32,
     top_priority: Option<i32>,
+    spread: i32,
 }
 
+const LANES: usize = 8;
+const NO_KEY: i32 = i32::MIN;
 const POINT_BITS: u32 = Point::COUNT.ilog2();
 const MAX_PRIORITY: i32 = i32::MAX >> POINT_BITS;
+const GREATEST_SPREAD: i32 = 400;
 
 impl Picker {
     pub fn clear(&mut self) {
@@ -31,63 +44,86 @@ impl Picker {
         points: &PointSet,
         evaluator: &Evaluator,
         hidden: &Hidden,
-        history: &History,
-        mover: Color,
+        bonus: impl Fn(Point) -> i32,
     ) {
-        self.keys.clear();
-        self.last_key = None;
-        evaluator.policy(hidden, points.iter(), |point, logit| {
-            let priority = (logit + history.bonus(mover, point)).clamp(-MAX_PRIORITY, MAX_PRIORITY);
-            self.keys.push(priority << POINT_BITS | point.index() as i32);
-        });
+        Isa::best().run(
+            #[inline(always)]
+            || {
+                self.keys.clear();
+                self.keys.resize(points.count().div_ceil(LANES), [NO_KEY; LANES]);
+                let mut keys = self.keys.as_flattened_mut().iter_mut();
+                evaluator.policy(hidden, points.iter(), move |point, logit| {
+                    let priority = (logit + bonus(point)).clamp(-MAX_PRIORITY, MAX_PRIORITY);
+                    let key = keys.next().expect("there is a key for each point");
+                    *key = priority << POINT_BITS | point.index() as i32;
+                });
+                self.last_key = i32::MAX;
+                self.spread = self.measure_spread();
+            },
+        )
+    }
+
+    /// Keys are distinct, so the next is the greatest below the last: one vectorised pass.
+    #[inline(always)]
+    fn next_key(&self) -> i32 {
+        let mut best = [NO_KEY; LANES];
+        for keys in &self.keys {
+            for (best, &key) in best.iter_mut().zip(keys) {
+                *best = (*best).max(if key < self.last_key { key } else { NO_KEY });
+            }
+        }
+        best.into_iter().fold(NO_KEY, i32::max)
+    }
+
+    #[inline(always)]
+    fn measure_spread(&self) -> i32 {
+        let (top, mut totals) = (self.next_key() >> POINT_BITS, [0; LANES]);
+        for keys in &self.keys {
+            for (total, key) in totals.iter_mut().zip(keys) {
+                *total += odds(top - (key >> POINT_BITS));
+            }
+        }
+        let sixteenths = totals.into_iter().sum::<i32>() / (odds(0) / 16);
+        (log2(sixteenths as usize) - log2(16)).clamp(0, GREATEST_SPREAD)
     }
 }
 
-/// Yields each point with its gap: how far its priority falls short of the first's.
-impl Iterator for Picker {
-    type Item = (Point, i32);
+/// About 65,536 e^-gap: whole halvings, and a straight line between them.
+#[inline(always)]
+fn odds(gap: i32) -> i32 {
+    const LOG2_E: i32 = 369;
+    let halvings = (gap.min(12 * POLICY_UNIT) * LOG2_E) >> POLICY_UNIT.ilog2();
+    ((1 << 16) - ((halvings & 255) << 7)) >> (halvings >> 8 & 31)
+}
 
-    fn next(&mut self) -> Option<Self::Item> {
-        // Keys are distinct, so the next is the greatest below the last: one vectorised pass.
-        let best = Isa::best().run(|| {
-            let taken = self.last_key.unwrap_or(i32::MAX);
-            self.keys
-                .iter()
-                .fold(i32::MIN, |best, &key| best.max(if key < taken { key } else { i32::MIN }))
-        });
-        if best == i32::MIN {
+impl Iterator for Picker {
+    type Item = Candidate;
+
+    fn next(&mut self) -> Option<Candidate> {
+        let key = Isa::best().run(|| self.next_key());
+        if key == NO_KEY {
             return None;
         }
-        self.last_key = Some(best);
-        let priority = best >> POINT_BITS;
-        let gap = *self.top_priority.get_or_insert(priority) - priority;
-        Some((Point::from_index(best as usize), gap.max(0)))
+        self.last_key = key;
+        let priority = key >> POINT_BITS;
+        let gap = (*self.top_priority.get_or_insert(priority) - priority).max(0);
+        Some(Candidate { point: Point::from_index(key as usize), gap, spread: self.spread })
     }
 }
 
-/// How often each point has lately been each colour's best move, from `-LIMIT` to `LIMIT`.
-pub(super) struct History([[i16; Point::COUNT]; 2]);
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl History {
-    const LIMIT: i32 = 1 << 13;
-
-    pub fn new() -> Self {
-        Self([[0; Point::COUNT]; 2])
-    }
-
-    #[inline]
-    fn bonus(&self, color: Color, point: Point) -> i32 {
-        (i32::from(self.0[color as usize][point.index()]) * tunables::history_weight())
-            >> Self::LIMIT.ilog2()
-    }
-
-    pub fn record(&mut self, color: Color, best: Point, tried_first: &[Point], depth: Depth) {
-        let step = (100 + 150 * depth / PLY).min(Self::LIMIT / 4);
-        let mut nudge = |point: Point, step: i32| {
-            let value = &mut self.0[color as usize][point.index()];
-            *value += (step - i32::from(*value) * step.abs() / Self::LIMIT) as i16;
-        };
-        nudge(best, step);
-        tried_first.iter().filter(|&&point| point != best).for_each(|&point| nudge(point, -step));
+    #[test]
+    fn the_spread_is_close_to_that_of_a_true_softmax() {
+        for step in [0, 5, 40, 128, 700, 200_000] {
+            let gaps: [i32; LANES] = std::array::from_fn(|place| step * place as i32);
+            let keys = vec![gaps.map(|gap| -gap << POINT_BITS), [NO_KEY; LANES]];
+            let spread = Picker { keys, last_key: i32::MAX, ..Picker::default() }.measure_spread();
+            let odds = gaps.map(|gap| (f64::from(-gap) / f64::from(POLICY_UNIT)).exp());
+            let exact = 100.0 * odds.iter().sum::<f64>().log2();
+            assert!((f64::from(spread) - exact).abs() < 12.0, "{spread} against {exact}");
+        }
     }
 }

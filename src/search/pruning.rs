@@ -1,41 +1,55 @@
 //! The formulas behind the search's pruning and reductions, all in integers.
 
-use super::{Depth, PLY, tunables::*};
-use crate::net::POLICY_UNIT;
+use super::{Depth, PLY, picker::Candidate, tunables::*};
+use crate::net::{Outlook, POLICY_UNIT, VALUE_UNIT};
 
-/// How far above beta the evaluation must be for the node to be taken as won.
-pub fn futility_margin(depth: Depth, improving: bool) -> i32 {
-    (futility_per_ply() * depth / PLY - futility_improving() * i32::from(improving)).max(0)
+/// How far above beta the evaluation must be for the node to be taken as won. The net is less to be
+/// trusted in the face of an open three, and after a four that may only have put off a loss.
+pub fn futility_margin(depth: Depth, outlook: Outlook, faces_three: bool, after_four: bool) -> i32 {
+    let depth = depth.max(0);
+    let caution = futility_base()
+        + futility_per_ply() * depth / PLY
+        + futility_square() * depth.min(8 * PLY) * depth / (10 * PLY * PLY)
+        + futility_three() * i32::from(faces_three)
+        + futility_four() * i32::from(after_four);
+    (caution * outlook.fall / VALUE_UNIT - futility_discount()).max(0)
 }
 
 /// How far below alpha the evaluation must be for only a VCF to be worth trying.
-pub fn razor_margin(depth: Depth) -> Option<i32> {
-    (depth < razor_depth()).then(|| razor_per_ply() * (depth + PLY / 2) / PLY)
+pub fn razor_margin(depth: Depth, outlook: Outlook) -> Option<i32> {
+    let caution = razor_per_ply() * (depth + PLY / 2).max(0) / PLY;
+    (depth < razor_depth()).then(|| caution * (outlook.rise + razor_rise()) / VALUE_UNIT)
 }
 
 /// Whether a move comes too late in the order to be searched at all.
-pub fn is_too_late(depth: Depth, moves_tried: usize, gap: i32) -> bool {
+pub fn is_too_late(
+    depth: Depth,
+    moves_tried: usize,
+    Candidate { gap, spread, .. }: Candidate,
+) -> bool {
     100 * moves_tried as i32 >= moves_base() + moves_per_ply() * depth / PLY
-        || gap > gap_base() + gap_per_ply() * depth / PLY
+        || gap > gap_base() + gap_per_ply() * depth / PLY + gap_spread() * spread / 100
 }
 
 pub fn reduction(
     depth: Depth,
     moves_tried: usize,
-    gap: i32,
+    Candidate { gap, spread, .. }: Candidate,
     on_pv: bool,
     expects_cut: bool,
 ) -> Depth {
-    let lateness = log2((depth / PLY + 1) as usize) * log2(moves_tried + 1) / 100;
-    let reduction = reduction_late() * lateness / 100
+    let lateness = log2((depth.max(0) / PLY + 1) as usize) * log2(moves_tried + 1) / 100;
+    let reduction = reduction_base()
+        + reduction_late() * lateness / 100
         + reduction_policy() * gap.min(8 * POLICY_UNIT) / POLICY_UNIT
+        + reduction_spread() * spread / 100
         + reduction_cut_node() * i32::from(expects_cut)
         - reduction_pv() * i32::from(on_pv);
     reduction.max(0)
 }
 
 /// In hundredths, to about a fourteenth.
-fn log2(number: usize) -> i32 {
+pub fn log2(number: usize) -> i32 {
     static TABLE: [i16; 512] = {
         let mut table = [0; 512];
         let mut number = 1;

@@ -3,7 +3,10 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{Depth, Score};
-use crate::game::Point;
+use crate::{
+    game::Point,
+    net::{Outlook, simd::prefetch},
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(super) enum Bound {
@@ -18,16 +21,28 @@ pub(super) enum Bound {
 pub(super) struct Entry {
     pub best: Option<Point>,
     pub score: Score,
-    pub eval: Score,
+    pub outlook: Outlook,
     pub depth: Depth,
     pub bound: Bound,
 }
 
 /// Depths are stored to this precision, in ten bits.
 const DEPTH_STEP: Depth = 10;
-const AGES: u64 = 1 << 10;
+/// The fall and the rise are stored to this precision, in five bits each.
+const SWING_STEP: i32 = 20;
+const AGES: u64 = 1 << 4;
 
 impl Entry {
+    pub fn leaf(score: Score, outlook: Outlook, bound: Bound) -> Self {
+        Self { best: None, score, outlook, depth: 0, bound }
+    }
+
+    /// The nearest outlook that an entry can hold.
+    pub fn rounded(Outlook { value, fall, rise }: Outlook) -> Outlook {
+        let round = |swing: i32| ((swing + SWING_STEP / 2) / SWING_STEP).clamp(0, 31) * SWING_STEP;
+        Outlook { value: value.clamp(-2047, 2047), fall: round(fall), rise: round(rise) }
+    }
+
     /// Whether the score says which side of `beta` the true score is on.
     pub fn decides(&self, beta: Score) -> bool {
         let needed = if self.score >= beta { Bound::Lower } else { Bound::Upper };
@@ -35,19 +50,21 @@ impl Entry {
     }
 
     fn pack(self, age: u64) -> u64 {
-        u64::from(self.score.to_bits() as u16)
-            | u64::from(self.eval.to_bits() as u16) << 16
+        age | u64::from(self.outlook.value as u16 & 0xFFF) << 4
+            | u64::from(self.score.to_bits() as u16) << 16
             | (self.best.map_or(0, Point::index) as u64) << 32
             | ((self.depth / DEPTH_STEP).clamp(0, 1023) as u64) << 42
             | (self.bound as u64) << 52
-            | age << 54
+            | ((self.outlook.fall / SWING_STEP) as u64) << 54
+            | ((self.outlook.rise / SWING_STEP) as u64) << 59
     }
 
     fn unpack(bits: u64) -> Self {
         let best = (bits >> 32) as usize % Point::COUNT;
+        let swing = |at: u32| (bits >> at & 31) as i32 * SWING_STEP;
         Self {
-            score: Score::from_bits(bits as i16),
-            eval: Score::from_bits((bits >> 16) as i16),
+            outlook: Outlook { value: (bits as i16 >> 4).into(), fall: swing(54), rise: swing(59) },
+            score: Score::from_bits((bits >> 16) as i16),
             best: (best != 0).then(|| Point::from_index(best)),
             depth: (bits >> 42 & 1023) as Depth * DEPTH_STEP,
             bound: [Bound::None, Bound::Upper, Bound::Lower, Bound::Exact]
@@ -102,7 +119,7 @@ impl Table {
 
     #[inline]
     pub(super) fn prefetch(&self, key: u64) {
-        memory::prefetch(&self.bucket(key)[0]);
+        prefetch(&self.bucket(key)[0]);
     }
 
     /// Wins are stored as distances from the node, and come back as distances from the root.
@@ -115,7 +132,7 @@ impl Table {
 
     #[inline]
     pub(super) fn store(&self, key: u64, ply: usize, mut entry: Entry) {
-        let staleness = |bits: u64| (self.age.wrapping_sub(bits >> 54) % AGES) as Depth;
+        let staleness = |bits: u64| (self.age.wrapping_sub(bits) % AGES) as Depth;
         let worth = |slot: &&Slot| match read(slot) {
             (owner, _) if owner == key => Depth::MIN,
             (_, 0) => Depth::MIN + 1,
@@ -146,7 +163,7 @@ fn read(slot: &Slot) -> (u64, u64) {
     (slot[1].load(Relaxed) ^ bits, bits)
 }
 
-/// What safe Rust cannot ask of the allocator and the processor.
+/// What safe Rust cannot ask of the allocator.
 mod memory {
     use std::alloc::{Layout, alloc_zeroed};
 
@@ -172,16 +189,6 @@ mod memory {
         // SAFETY: the global allocator made this with the slice's layout, and zero is a valid atomic.
         Some(unsafe { Box::from_raw(std::ptr::slice_from_raw_parts_mut(start.cast(), count)) })
     }
-
-    #[inline]
-    pub fn prefetch(_slot: &Slot) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 processor has the instruction, and it reads nothing.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(_slot).cast());
-        }
-    }
 }
 
 #[cfg(test)]
@@ -190,7 +197,8 @@ mod tests {
 
     fn entry(score: Score) -> Entry {
         let best = Some(Point::new(21, 21));
-        Entry { best, score, eval: Score::estimate(-77), depth: 1230, bound: Bound::Lower }
+        let outlook = Entry::rounded(Outlook { value: -9000, fall: 77, rise: 9000 });
+        Entry { best, score, outlook, depth: 1230, bound: Bound::Lower }
     }
 
     #[test]

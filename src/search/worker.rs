@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::{
     Limits, Line, MAX_PLY, Observer, Score, Table,
-    picker::{History, Picker},
+    history::{Corrections, History},
+    picker::Picker,
 };
 use crate::{
     game::{Point, Position},
@@ -26,8 +27,7 @@ pub(super) struct Shared<'a> {
 /// What the search keeps for each ply of the current line.
 #[derive(Clone, Default)]
 pub(super) struct Frame {
-    /// The static evaluation, unless the side to move was answering a four.
-    pub eval: Option<Score>,
+    pub answers_four: bool,
     pub variation: Vec<Point>,
     pub picker: Picker,
 }
@@ -47,9 +47,11 @@ pub(super) struct Worker<'a> {
     pub board: Board,
     pub evaluator: Evaluator<'a>,
     pub history: History,
+    pub corrections: Corrections,
     pub frames: Vec<Frame>,
     pub root: Root,
-    pub ply: usize,
+    /// The moves from the root to the node.
+    pub line: Vec<Point>,
     pub reach: usize,
     pub nodes: u64,
     /// Once set, every score returned is meaningless.
@@ -72,9 +74,10 @@ impl<'a> Worker<'a> {
             board: Board::new(position),
             evaluator: Evaluator::new(shared.net, position),
             history: History::new(),
+            corrections: Corrections::new(),
             frames: vec![Frame::default(); MAX_PLY + 1],
             root: Root::default(),
-            ply: 0,
+            line: Vec::with_capacity(MAX_PLY),
             reach: 0,
             nodes: 0,
             stopped: false,
@@ -88,13 +91,21 @@ impl<'a> Worker<'a> {
         self.board.key() ^ self.unplayed as u64
     }
 
+    pub fn ply(&self) -> usize {
+        self.line.len()
+    }
+
+    pub fn frame(&mut self) -> &mut Frame {
+        &mut self.frames[self.line.len()]
+    }
+
     pub fn plies_left(&self) -> usize {
         self.board.vacancies() - self.unplayed
     }
 
     /// The score of a five that the mover makes `plies` from here, if the game lasts that long.
     pub fn win_in(&self, plies: usize) -> Score {
-        if plies <= self.plies_left() { Score::win_in(self.ply + plies) } else { Score::EVEN }
+        if plies <= self.plies_left() { Score::win_in(self.ply() + plies) } else { Score::EVEN }
     }
 
     #[inline]
@@ -102,8 +113,8 @@ impl<'a> Worker<'a> {
         self.shared.table.prefetch(self.board.key_after(point) ^ self.unplayed as u64);
         self.evaluator.play(point, self.board.to_move());
         self.board.play(point);
-        self.ply += 1;
-        self.reach = self.reach.max(self.ply);
+        self.line.push(point);
+        self.reach = self.reach.max(self.ply());
         self.nodes += 1;
         if self.nodes - self.nodes_published >= POLL_INTERVAL {
             self.poll();
@@ -112,14 +123,14 @@ impl<'a> Worker<'a> {
 
     #[inline]
     pub fn undo(&mut self) {
-        self.ply -= 1;
+        self.line.pop();
         self.board.undo();
         self.evaluator.undo();
     }
 
     /// Makes this ply's variation the move, followed by the next ply's.
     pub fn extend_variation(&mut self, point: Point) {
-        let [here, next, ..] = &mut self.frames[self.ply..] else { return };
+        let [here, next, ..] = &mut self.frames[self.line.len()..] else { return };
         here.variation.clear();
         here.variation.push(point);
         here.variation.extend(&next.variation);

@@ -3,29 +3,36 @@
 use std::{collections::BTreeMap, ops::AddAssign};
 
 use super::{
-    head::{Pair, Pass, ZERO, add_scaled, dot},
+    batch::{Boards, Site, Table},
+    head::{Pair, Pass, ZERO},
+    lanes::{self, Four, Lanes},
     league::League,
     samples::Sample,
+    trunk::Trunk,
 };
 use crate::{
-    game::{Color, Direction, Point, Position, Rule},
+    game::{Color, Point},
     net::{
-        CLIP, WIDTH, Weights,
-        patterns::{self, PATTERNS, Patterns},
+        Weights,
         simd::Isa,
-        weights::{Recipe, Row, add_row, block, block_starts, recipes},
+        weights::{OUTPUTS, add_row, block, block_starts},
     },
-    pattern::Lines,
 };
 
-/// The policy's share of the loss, beside the value's 1.
-pub const POLICY_WEIGHT: f32 = 0.25;
+/// The shares of the loss, beside the value's 1.
+const POLICY_WEIGHT: f32 = 0.25;
+const SWING_WEIGHT: f32 = 0.1;
+/// How often a search should end within the predicted fall, and within the predicted rise.
+const SWING_QUANTILE: f32 = 0.85;
+/// A proof counts as a swing of this many logits.
+const GREATEST_SWING: f32 = 3.0;
 
-/// Cross-entropies, summed over samples.
+/// Summed over samples: two cross-entropies, and the quantile loss of the fall and the rise.
 #[derive(Clone, Copy, Default, Debug)]
 pub struct Loss {
     pub value: f64,
     pub policy: f64,
+    pub swing: f64,
     pub values: u64,
     pub policies: u64,
 }
@@ -34,6 +41,7 @@ impl AddAssign for Loss {
     fn add_assign(&mut self, other: Self) {
         self.value += other.value;
         self.policy += other.policy;
+        self.swing += other.swing;
         self.values += other.values;
         self.policies += other.policies;
     }
@@ -44,49 +52,25 @@ impl std::fmt::Display for Loss {
         let mean = |sum: f64, count: u64| sum / count.max(1) as f64;
         write!(
             f,
-            "value {:.4}, policy {:.4}",
+            "value {:.4}, policy {:.4}, swing {:.4}",
             mean(self.value, self.values),
-            mean(self.policy, self.policies)
+            mean(self.policy, self.policies),
+            mean(self.swing, self.values)
         )
     }
 }
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Aligned(Pair);
-
-/// A point of a board: its four patterns, and its clipped values.
-#[derive(Clone, Copy)]
-struct Site {
-    point: Point,
-    patterns: [u16; 4],
-    values: Aligned,
-}
-
-/// The views of the patterns that a batch uses, and their gradients.
-struct Table {
-    views: Vec<Aligned>,
-    gradients: Vec<Aligned>,
-    is_composed: Vec<bool>,
-}
-
 pub struct Backprop {
-    recipes: BTreeMap<Rule, Vec<[Recipe; 2]>>,
-    table: Table,
+    leagues: BTreeMap<League, (Boards, Table)>,
+    trunk: Trunk,
 }
 
 impl Backprop {
     pub fn new() -> Self {
-        let rows = vec![Aligned([ZERO; 2]); patterns::COUNT];
-        let table = Table {
-            views: rows.clone(),
-            gradients: rows,
-            is_composed: vec![false; patterns::COUNT],
-        };
-        Self { recipes: BTreeMap::new(), table }
+        Self { leagues: BTreeMap::new(), trunk: Trunk::new() }
     }
 
-    /// Returns the batch's loss, and adds the gradient of its sum to `gradient`, if given.
+    /// Returns the samples' loss, and adds to `gradient` if there is one.
     pub fn run(
         &mut self,
         weights: &Weights,
@@ -94,236 +78,120 @@ impl Backprop {
         samples: &[&Sample],
         gradient: Option<&mut Weights>,
     ) -> Loss {
-        let recipes =
-            self.recipes.entry(league.rule).or_insert_with(|| recipes(league.rule).collect());
-        let table = &mut self.table;
+        let Self { leagues, trunk } = self;
+        let (boards, table) =
+            leagues.entry(league).or_insert_with(|| (Boards::new(league), Table::new(league)));
+        let heads = Color::BOTH.map(|color| weights.block(league.rule, color));
+        let mut d_heads = Color::BOTH.map(|_| vec![ZERO; block::ROWS]);
+        let (mut loss, mut d_moves) = (Loss::default(), Vec::new());
         Isa::best().run(
             #[inline(always)]
             || {
-                let mut batch = Batch::new(weights, league, recipes, table);
-                let mut loss = Loss::default();
-                for sample in samples {
-                    loss += batch.learn(sample, gradient.is_some());
+                table.compose(weights, boards.read(samples));
+                for (number, sample) in samples.iter().enumerate() {
+                    let (mover, sites) = (sample.mover(), boards.sites(number));
+                    let pool = trunk.forward(table, sites, &boards.blanks);
+                    let pass = Pass::new(&heads[mover as usize], for_head(&pool, mover));
+                    let query = for_board(pass.query, mover);
+
+                    let d_outlook = judge_outlook(pass.outlook, sample, &mut loss);
+                    d_moves.clear();
+                    d_moves.resize(sites.len(), 0.0);
+                    let policy = Policy { sample, sites, values: &trunk.values, query: &query };
+                    let d_query = match sample.best {
+                        Some(best) => policy.judge(best, &mut d_moves, &mut loss),
+                        None => [Lanes::ZERO; 4],
+                    };
+
+                    if gradient.is_some() {
+                        let (head, d_head) = (&heads[mover as usize], &mut d_heads[mover as usize]);
+                        let d_pool =
+                            pass.backward(head, d_head, d_outlook, &for_head(&d_query, mover));
+                        let d_pool = for_board(d_pool, mover);
+                        trunk.backward(table, (sites, &boards.blanks), &d_pool, (&query, &d_moves));
+                    }
                 }
-                if let Some(gradient) = gradient {
-                    batch.finish(gradient);
+                let Some(gradient) = gradient else { return };
+                table.distribute(gradient);
+                for (color, d_head) in Color::BOTH.into_iter().zip(&d_heads) {
+                    for start in block_starts(league.rule, color) {
+                        let rows = gradient.rows[start..].iter_mut();
+                        rows.zip(d_head).for_each(|(sum, row)| add_row(sum, row));
+                    }
                 }
-                loss
             },
-        )
-    }
-}
-
-struct Batch<'a> {
-    weights: &'a Weights,
-    rule: Rule,
-    patterns: &'static Patterns,
-    recipes: &'a [[Recipe; 2]],
-    table: &'a mut Table,
-    heads: [Vec<Row>; 2],
-    head_gradients: [Vec<Row>; 2],
-    empty_lines: Lines,
-    /// The empty board, which is subtracted from every pool, and each of its points' gradient.
-    baseline: Vec<Site>,
-    baseline_gradients: Vec<Aligned>,
-    /// The current sample's points that matter, each with its place in `baseline`. The others
-    /// cancel against the empty board.
-    sites: Vec<(Site, usize)>,
-}
-
-impl<'a> Batch<'a> {
-    #[inline(always)]
-    fn new(
-        weights: &'a Weights,
-        league: League,
-        recipes: &'a [[Recipe; 2]],
-        table: &'a mut Table,
-    ) -> Self {
-        table.is_composed.fill(false);
-        let mut batch = Self {
-            weights,
-            rule: league.rule,
-            patterns: &PATTERNS,
-            recipes,
-            table,
-            heads: Color::BOTH.map(|color| weights.block(league.rule, color)),
-            head_gradients: Color::BOTH.map(|_| vec![ZERO; block::ROWS]),
-            empty_lines: Lines::new(&Position::new(league.rule, league.size)),
-            baseline: Vec::new(),
-            baseline_gradients: vec![Aligned([ZERO; 2]); league.size.area()],
-            sites: Vec::new(),
-        };
-        for point in league.size.points() {
-            let site = batch.site(point, batch.patterns_at(&batch.empty_lines, point));
-            batch.baseline.push(site);
-        }
-        batch
-    }
-
-    #[inline(always)]
-    fn patterns_at(&self, lines: &Lines, point: Point) -> [u16; 4] {
-        let mut ids = [0; 4];
-        for direction in Direction::ALL {
-            ids[direction as usize] = self.patterns.id(lines.strip(point, direction), 0);
-        }
-        ids
-    }
-
-    #[inline(always)]
-    fn site(&mut self, point: Point, patterns: [u16; 4]) -> Site {
-        for id in patterns.map(usize::from) {
-            if !std::mem::replace(&mut self.table.is_composed[id], true) {
-                let [black, white] = &self.recipes[id];
-                self.table.views[id].0 = [self.weights.view(black), self.weights.view(white)];
-                self.table.gradients[id].0 = [ZERO; 2];
-            }
-        }
-        let [a, b, c, d] = patterns.map(|id| self.table.views[usize::from(id)].0.as_flattened());
-        let mut values = [ZERO; 2];
-        for (lane, value) in values.as_flattened_mut().iter_mut().enumerate() {
-            *value = ((a[lane] + b[lane]) + (c[lane] + d[lane])).clamp(0.0, CLIP);
-        }
-        Site { point, patterns, values: Aligned(values) }
-    }
-
-    /// Fills `sites`, and returns the pool.
-    #[inline(always)]
-    fn survey(&mut self, sample: &Sample) -> Pair {
-        let mut lines = self.empty_lines.clone();
-        for (number, &point) in sample.moves().iter().enumerate() {
-            lines.toggle(point, Color::of_move(number));
-        }
-        self.sites.clear();
-        let mut pool = [ZERO; 2];
-        for place in 0..self.baseline.len() {
-            let point = self.baseline[place].point;
-            let patterns = self.patterns_at(&lines, point);
-            if patterns != self.baseline[place].patterns || sample.choices.contains(point) {
-                let site = self.site(point, patterns);
-                let (values, empty) =
-                    (site.values.0.as_flattened(), self.baseline[place].values.0.as_flattened());
-                for (lane, total) in pool.as_flattened_mut().iter_mut().enumerate() {
-                    *total += values[lane] - empty[lane];
-                }
-                self.sites.push((site, place));
-            }
-        }
-        pool
-    }
-
-    #[inline(always)]
-    fn learn(&mut self, sample: &Sample, backward: bool) -> Loss {
-        let mover = sample.mover();
-        // Black's view first becomes the mover's first, and back again.
-        let orient =
-            |[one, other]: Pair| if mover == Color::Black { [one, other] } else { [other, one] };
-        let pool = orient(self.survey(sample));
-        let pass = Pass::new(&self.heads[mover as usize], pool);
-        let query = orient(pass.query);
-
-        let softplus = pass.logit.max(0.0) + (-pass.logit.abs()).exp().ln_1p();
-        let mut loss = Loss {
-            value: f64::from(softplus - sample.value * pass.logit),
-            values: 1,
-            ..Loss::default()
-        };
-        let d_logit = 1.0 / (1.0 + (-pass.logit).exp()) - sample.value;
-        let mut d_moves = [0.0; Point::COUNT];
-        if let Some(best) = sample.best {
-            (loss.policy, loss.policies) =
-                (self.policy(sample, best, &query, &mut d_moves).into(), 1);
-        }
-        if !backward {
-            return loss;
-        }
-
-        let mut d_query = [ZERO; 2];
-        for (site, _) in &self.sites {
-            for (d_view, view) in d_query.iter_mut().zip(&site.values.0) {
-                add_scaled(d_view, view, d_moves[site.point.index()]);
-            }
-        }
-        let (head, gradient) =
-            (&self.heads[mover as usize], &mut self.head_gradients[mover as usize]);
-        let d_pool = orient(pass.backward(head, gradient, d_logit, &orient(d_query)));
-        for (site, place) in &self.sites {
-            let mut d_values = d_pool;
-            for view in 0..2 {
-                add_scaled(&mut d_values[view], &query[view], d_moves[site.point.index()]);
-                add_scaled(&mut self.baseline_gradients[*place].0[view], &d_pool[view], -1.0);
-            }
-            self.table.blame(site, d_values);
-        }
+        );
         loss
     }
-
-    /// The softmax cross-entropy over the sample's choices. Writes each move's gradient.
-    #[inline(always)]
-    fn policy(
-        &self,
-        sample: &Sample,
-        best: Point,
-        query: &Pair,
-        d_moves: &mut [f32; Point::COUNT],
-    ) -> f32 {
-        let mut top = f32::MIN;
-        for (Site { point, values, .. }, _) in &self.sites {
-            if sample.choices.contains(*point) {
-                d_moves[point.index()] =
-                    dot(&values.0[0], &query[0]) + dot(&values.0[1], &query[1]);
-                top = top.max(d_moves[point.index()]);
-            }
-        }
-        let shortfall = top - d_moves[best.index()];
-        let mut total = 0.0;
-        for point in sample.choices.iter() {
-            // The floor keeps subnormal numbers, which are slow, out of the gradients.
-            d_moves[point.index()] = (d_moves[point.index()] - top).max(-30.0).exp();
-            total += d_moves[point.index()];
-        }
-        sample.choices.iter().for_each(|point| d_moves[point.index()] *= POLICY_WEIGHT / total);
-        d_moves[best.index()] -= POLICY_WEIGHT;
-        shortfall + total.ln()
-    }
-
-    /// Hands the gradients of the composed rows on to the rows they were made of.
-    #[inline(always)]
-    fn finish(self, gradient: &mut Weights) {
-        for (site, d_values) in self.baseline.iter().zip(&self.baseline_gradients) {
-            self.table.blame(site, d_values.0);
-        }
-        for id in (0..patterns::COUNT).filter(|&id| self.table.is_composed[id]) {
-            for (recipe, d_view) in self.recipes[id].iter().zip(&self.table.gradients[id].0) {
-                for &row in recipe {
-                    add_row(&mut gradient.rows[usize::from(row)], d_view);
-                }
-            }
-        }
-        for (color, d_head) in Color::BOTH.into_iter().zip(&self.head_gradients) {
-            for start in block_starts(self.rule, color) {
-                gradient.rows[start..]
-                    .iter_mut()
-                    .zip(d_head)
-                    .for_each(|(sum, row)| add_row(sum, row));
-            }
-        }
-    }
 }
 
-impl Table {
-    /// Passes a point's gradient through its clip to its four patterns.
+#[inline(always)]
+fn for_head(groups: &Four, mover: Color) -> Pair {
+    let mut views = Lanes::to_views(groups);
+    views.swap(0, mover as usize);
+    views
+}
+
+#[inline(always)]
+fn for_board(mut views: Pair, mover: Color) -> Four {
+    views.swap(0, mover as usize);
+    Lanes::from_views(&views)
+}
+
+/// Adds to the loss, and returns the outlook's gradient. The swings do not pull on the value.
+fn judge_outlook(
+    [logit, fall, rise]: [f32; OUTPUTS],
+    sample: &Sample,
+    loss: &mut Loss,
+) -> [f32; OUTPUTS] {
+    let softplus = logit.max(0.0) + (-logit.abs()).exp().ln_1p();
+    loss.value += f64::from(softplus - sample.value * logit);
+    loss.values += 1;
+    let swing = (sample.score - logit).clamp(-GREATEST_SWING, GREATEST_SWING);
+    let [d_fall, d_rise] = [fall + swing, rise - swing].map(|to_spare| {
+        let slope = f32::from(to_spare >= 0.0) - SWING_QUANTILE;
+        loss.swing += f64::from(slope * to_spare);
+        SWING_WEIGHT * slope
+    });
+    [1.0 / (1.0 + (-logit).exp()) - sample.value, d_fall, d_rise]
+}
+
+/// One sample's softmax over its choices.
+struct Policy<'a> {
+    sample: &'a Sample,
+    sites: &'a [Site],
+    values: &'a [Four],
+    query: &'a Four,
+}
+
+impl Policy<'_> {
+    /// Adds to the loss, sets the gradient of each choice's logit, and returns the query's.
     #[inline(always)]
-    fn blame(&mut self, site: &Site, mut d_values: Pair) {
-        let (d_lanes, values) = (d_values.as_flattened_mut(), site.values.0.as_flattened());
-        for lane in 0..2 * WIDTH {
-            let is_unclipped = (values[lane] > 0.0) & (values[lane] < CLIP);
-            d_lanes[lane] = if is_unclipped { d_lanes[lane] } else { 0.0 };
+    fn judge(&self, best: Point, d_moves: &mut [f32], loss: &mut Loss) -> Four {
+        let mut choices = Vec::with_capacity(self.sites.len());
+        for (number, site) in self.sites.iter().enumerate() {
+            if self.sample.choices.contains(site.point) {
+                choices.push((number, lanes::dot(&self.values[number], self.query).total()));
+            }
         }
-        for id in site.patterns {
-            let [black, white] = &mut self.gradients[usize::from(id)].0;
-            add_row(black, &d_values[0]);
-            add_row(white, &d_values[1]);
+        let top = choices.iter().fold(f32::MIN, |top, &(_, logit)| top.max(logit));
+        let mut total = 0.0;
+        for &(number, logit) in &choices {
+            // The floor keeps the gradients clear of slow subnormal numbers.
+            d_moves[number] = (logit - top).max(-30.0).exp();
+            total += d_moves[number];
         }
+        let mut d_query = [Lanes::ZERO; 4];
+        for &(number, logit) in &choices {
+            let is_best = self.sites[number].point == best;
+            if is_best {
+                loss.policy += f64::from(top - logit + total.ln());
+                loss.policies += 1;
+            }
+            d_moves[number] = POLICY_WEIGHT * (d_moves[number] / total - f32::from(is_best));
+            lanes::add_scaled(&mut d_query, &self.values[number], d_moves[number]);
+        }
+        d_query
     }
 }
 
@@ -331,18 +199,23 @@ impl Table {
 mod tests {
     use super::*;
     use crate::{
+        game::Position,
         net::{
-            Evaluator, Net, POLICY_UNIT, VALUE_UNIT,
+            Evaluator, Net, Outlook, POLICY_UNIT, VALUE_UNIT,
             weights::{PATTERN_ROWS, SEAT_ROWS, SHARED_ROWS, WINDOW_ROWS},
         },
-        train::samples::tests::one_game,
+        train::{head::add_scaled, samples::tests::one_game},
     };
 
     const STEP: f32 = 2e-4;
 
     #[test]
     fn the_gradient_is_the_slope_of_the_loss() {
-        let (league, samples) = one_game();
+        let (league, mut samples) = one_game();
+        // A swing at its cap does not depend on the value, just as the gradient assumes.
+        for (sample, score) in samples.iter_mut().zip([-99.0, 99.0].into_iter().cycle()) {
+            sample.score = score;
+        }
         let samples: Vec<&Sample> = samples.iter().collect();
         let (weights, mut gradient, mut backprop) =
             (Weights::embedded(), Weights::zeroed(), Backprop::new());
@@ -361,9 +234,11 @@ mod tests {
                     add_scaled(&mut moved.rows[row], &gradient.rows[row], step / slope)
                 });
                 let loss = backprop.run(&moved, league, &samples, None);
-                (loss.value + f64::from(POLICY_WEIGHT) * loss.policy) as f32
+                loss.value
+                    + f64::from(POLICY_WEIGHT) * loss.policy
+                    + f64::from(SWING_WEIGHT) * loss.swing
             });
-            let measured = (ahead - behind) / (2.0 * STEP);
+            let measured = (ahead - behind) as f32 / (2.0 * STEP);
             assert!(
                 (measured / slope - 1.0).abs() < 0.05,
                 "rows {rows:?}: {measured} against {slope}"
@@ -381,9 +256,13 @@ mod tests {
             let mut evaluator = Evaluator::new(&net, &position);
             let hidden = evaluator.hidden(position.to_move);
             // Against a target of 0, the loss is the softplus of the logit.
-            sample.value = 0.0;
+            (sample.value, sample.score) = (0.0, 99.0);
             let loss = backprop.run(&weights, league, &[&sample], None);
-            let logit = f64::from(evaluator.value(&hidden)) / f64::from(VALUE_UNIT);
+            let Outlook { value, fall, rise } = evaluator.outlook(&hidden);
+            let outlook = [value, fall, rise].map(|units| units as f32 / VALUE_UNIT as f32);
+            let (logit, mut quantised) = (f64::from(outlook[0]), Loss::default());
+            judge_outlook(outlook, &sample, &mut quantised);
+            assert!((quantised.swing - loss.swing).abs() < 0.1, "{outlook:?} in {position:?}");
             assert!((logit - loss.value.exp_m1().ln()).abs() < 0.1, "{logit} in {position:?}");
 
             let (mut total, mut best) = (0.0, 0.0);

@@ -1,7 +1,7 @@
 //! Generation zero: hand-set threat scores, written as a net.
 //!
-//! Two channels carry the scores to the value and the policy. The others start random and
-//! unheard, ready for training.
+//! Two channels carry the scores to the value and the policy. The others start unheard, ready
+//! for training.
 
 use rand::RngExt;
 
@@ -9,7 +9,8 @@ use crate::{
     game::Square,
     net::{
         WIDTH, Weights,
-        weights::{SHARED_ROWS, WINDOW_ROWS, block},
+        groups::{ACROSS, ALONG, HALF},
+        weights::{OUTPUTS, SHARED_ROWS, WINDOW_ROWS, block},
     },
     pattern::Class,
     shard::item_rng,
@@ -21,6 +22,21 @@ const FORKS: usize = 1;
 const FORK_THRESHOLD: f32 = 0.6;
 /// Lifts the score clear of the hidden layers' floor at zero.
 const LIFT: f32 = 4.0;
+const SWING: f32 = 1.0;
+/// Each link starts out lit where a move makes the first class across a line, and the second along it.
+const LINK_SEEDS: [[Class; 2]; HALF] = {
+    use Class::*;
+    [
+        [OpenTwo, OpenOne],
+        [Three, OpenOne],
+        [Four, OpenOne],
+        [OpenTwo, OpenTwo],
+        [OpenThree, Two],
+        [Three, OpenTwo],
+        [Four, OpenTwo],
+        [OpenThree, OpenOne],
+    ]
+};
 
 fn line_score(class: Class) -> f32 {
     match class {
@@ -55,6 +71,10 @@ pub fn hand_set_weights() -> Weights {
             let row = &mut shared[block::class_row(Square::Empty as usize, own, enemy)];
             row[LINES] = line_score(own);
             row[FORKS] = line_score(own) - FORK_THRESHOLD / 4.0;
+            for (link, [across, along]) in LINK_SEEDS.into_iter().enumerate() {
+                row[ACROSS * HALF + link] = if own >= across { 0.6 } else { 0.0 };
+                row[ALONG * HALF + link] = if own >= along { -0.15 } else { -0.65 };
+            }
         }
     }
     // The mover's threats count for more than the enemy's.
@@ -66,7 +86,7 @@ pub fn hand_set_weights() -> Weights {
     }
     shared[block::FIRST.end - 1][0] = LIFT;
     shared[block::SECOND.start][0] = 1.0;
-    shared[block::VALUE.start][0] = 1.0;
-    shared[block::VALUE.start + 1][0] = -LIFT;
+    shared[block::OUTLOOK.start][0] = 1.0;
+    shared[block::OUTLOOK.end - 1][..OUTPUTS].copy_from_slice(&[-LIFT, SWING, SWING]);
     weights
 }

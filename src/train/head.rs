@@ -2,7 +2,7 @@
 
 use crate::net::{
     POOL_SCALE, WIDTH,
-    weights::{Row, add_row, block},
+    weights::{OUTPUTS, Row, add_row, block},
 };
 
 pub const ZERO: Row = [0.0; WIDTH];
@@ -14,7 +14,8 @@ pub struct Pass {
     input: Pair,
     first: Row,
     second: Row,
-    pub logit: f32,
+    /// The value, its fall and its rise, in logits.
+    pub outlook: [f32; OUTPUTS],
     pub query: Pair,
 }
 
@@ -24,10 +25,12 @@ impl Pass {
         let input = pool.map(|view| view.map(|total| total * POOL_SCALE));
         let first = forward(&rows[block::FIRST], input.as_flattened()).map(|x| x.max(0.0));
         let second = forward(&rows[block::SECOND], &first).map(|x| x.max(0.0));
-        let logit = dot(&rows[block::VALUE.start], &second) + rows[block::VALUE.start + 1][0];
+        let last = &rows[block::OUTLOOK];
+        let outlook =
+            std::array::from_fn(|output| dot(&last[output], &second) + last[OUTPUTS][output]);
         let [own, enemy] = block::QUERY;
         let query = [forward(&rows[own], &first), forward(&rows[enemy], &first)];
-        Self { input, first, second, logit, query }
+        Self { input, first, second, outlook, query }
     }
 
     /// Adds to the block's gradient, and returns the pool's.
@@ -36,12 +39,16 @@ impl Pass {
         &self,
         rows: &[Row],
         gradient: &mut [Row],
-        d_logit: f32,
+        d_outlook: [f32; OUTPUTS],
         d_query: &Pair,
     ) -> Pair {
-        add_scaled(&mut gradient[block::VALUE.start], &self.second, d_logit);
-        gradient[block::VALUE.start + 1][0] += d_logit;
-        let d_second = where_active(&self.second, rows[block::VALUE.start].map(|w| w * d_logit));
+        let mut d_second = ZERO;
+        for (output, slope) in d_outlook.into_iter().enumerate() {
+            add_scaled(&mut gradient[block::OUTLOOK][output], &self.second, slope);
+            gradient[block::OUTLOOK][OUTPUTS][output] += slope;
+            add_scaled(&mut d_second, &rows[block::OUTLOOK][output], slope);
+        }
+        let d_second = where_active(&self.second, d_second);
         let mut d_first = ZERO;
         let [own, enemy] = block::QUERY;
         for (layer, d_output) in
@@ -103,7 +110,7 @@ pub fn add_scaled(sum: &mut Row, row: &Row, scale: f32) {
 
 /// Sums in eight lanes, because the compiler may not reorder floating-point additions itself.
 #[inline(always)]
-pub fn dot(one: &Row, other: &Row) -> f32 {
+fn dot(one: &Row, other: &Row) -> f32 {
     let mut lanes = [0.0; 8];
     for (one, other) in one.as_chunks::<8>().0.iter().zip(other.as_chunks::<8>().0) {
         for lane in 0..8 {

@@ -2,13 +2,16 @@
 
 mod adam;
 mod backprop;
+mod batch;
 pub mod bootstrap;
 pub mod data;
 pub mod evolve;
 mod head;
+mod lanes;
 pub mod league;
 pub mod samples;
 pub mod selfplay;
 #[cfg(feature = "tune")]
 pub mod spsa;
 pub mod trainer;
+mod trunk;

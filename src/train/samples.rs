@@ -14,7 +14,9 @@ use super::{
 };
 use crate::{
     game::{Color, Point, Position},
+    net::VALUE_UNIT,
     pattern::{Board, PointSet, Threat},
+    search::Score,
 };
 
 /// How much of a position's value target comes from the next position's, rather than its own score.
@@ -27,6 +29,8 @@ pub struct Sample {
     stones: u16,
     /// The expected result for the mover, from 0 to 1.
     pub value: f32,
+    /// What the search made of this very position, in logits.
+    pub score: f32,
     /// The moves that the search would rank, and its pick, unless the position was lost anyway.
     pub choices: PointSet,
     pub best: Option<Point>,
@@ -94,6 +98,7 @@ fn add_game(game: &PlayedGame, samples: &mut Vec<Sample>) -> Result<()> {
                 game: moves.clone(),
                 stones: stones as u16,
                 value: values[index],
+                score: (turn.score - Score::EVEN) as f32 / VALUE_UNIT as f32,
                 choices,
                 best,
             });
@@ -122,7 +127,6 @@ pub(super) mod tests {
     use super::*;
     use crate::{
         game::{Outcome, Rule, Size, notation::parse_pos},
-        search::Score,
         train::data::Turn,
     };
 

@@ -58,7 +58,9 @@ pub fn train(
 pub fn validate(weights: &Weights, samples: &Samples) -> Loss {
     let (mut backprop, mut loss) = (Backprop::new(), Loss::default());
     for (&league, samples) in samples {
-        loss += backprop.run(weights, league, &samples.iter().collect::<Vec<_>>(), None);
+        for batch in samples.chunks(BATCH) {
+            loss += backprop.run(weights, league, &batch.iter().collect::<Vec<_>>(), None);
+        }
     }
     loss
 }

@@ -3,17 +3,17 @@
 use rand::{RngExt, seq::IteratorRandom};
 use tengen::{
     game::{Point, Position, Rule, Square},
-    net::{Evaluator, Net, Weights, simd::Isa},
+    net::{Evaluator, Net, Outlook, Weights, simd::Isa},
 };
 
 use crate::{cases, oracle, patterns::any_tangle, position, rng};
 
-fn outputs(evaluator: &mut Evaluator, position: &Position) -> (i32, Vec<(Point, i32)>) {
+fn outputs(evaluator: &mut Evaluator, position: &Position) -> (Outlook, Vec<(Point, i32)>) {
     let (hidden, mut policy) = (evaluator.hidden(position.to_move), Vec::new());
     evaluator.policy(&hidden, position.points_with(Square::Empty), |point, logit| {
         policy.push((point, logit))
     });
-    (evaluator.value(&hidden), policy)
+    (evaluator.outlook(&hidden), policy)
 }
 
 /// Plays and undoes at random on the best instruction set, asking only now and then, and

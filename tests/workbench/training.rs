@@ -31,8 +31,10 @@ fn training_from_nothing_lowers_the_validation_loss_and_yields_a_net_that_plays(
         "selfplay --games 200 --nodes 100 --league renju:11 --bootstrap --threads 1 --out a.games",
     );
     let output = desk.run("train a.games --bootstrap --passes 4 --rate 0.004 --out a.net");
-    let policy_losses: Vec<f32> =
-        output.lines().filter_map(|line| line.split("policy ").nth(1)?.parse().ok()).collect();
+    let policy_losses: Vec<f32> = output
+        .lines()
+        .filter_map(|line| line.split("policy ").nth(1)?.split(',').next()?.parse().ok())
+        .collect();
     assert!(policy_losses[4] < policy_losses[0] - 0.2, "{output}");
     assert!(desk.run("bench --net a.net --depth 3").starts_with("signature "));
 }

@@ -1,32 +1,44 @@
 //! The kernels in AVX2. `Isa` documents them.
 
-use std::{arch::x86_64::*, array, mem::transmute};
+use std::{arch::x86_64::*, mem::transmute};
 
-use super::{Change, Layer, POINT_CEILING, Views, WEIGHT_ONE, WIDTH};
-use crate::game::Point;
+use super::{
+    Change, Embedding, Layer, LineSums, POINT_CEILING, POOL_SHIFTS, Site, Totals, WEIGHT_ONE,
+};
+use crate::{
+    game::{Direction, Point},
+    net::{
+        WIDTH,
+        groups::{ACROSS, ALONG, FORK_GROUPS, Group, Groups, LINKS, PAIRS},
+    },
+};
 
-/// The registers that hold both views of a point, or one layer's totals.
-const REGISTERS: usize = WIDTH / 8;
-type Registers = [__m256i; REGISTERS];
+type Two = [__m256i; 2];
+type Four = [__m256i; 4];
 
-/// Arrays of integers that fill `Registers` exactly.
+/// Arrays of integers that fill four registers exactly.
 trait Integers: Copy {}
-impl Integers for [[i16; WIDTH]; 2] {}
+impl Integers for Groups<i16> {}
 impl Integers for [[i16; 2]; WIDTH] {}
 impl Integers for [i32; WIDTH] {}
 
 #[inline(always)]
-fn load<T: Integers>(integers: &T) -> Registers {
-    const { assert!(size_of::<T>() == size_of::<Registers>()) };
+fn load_four<T: Integers>(integers: &T) -> Four {
+    const { assert!(size_of::<T>() == size_of::<Four>()) };
     // SAFETY: the sizes are equal, and any bits make a valid register.
     unsafe { std::mem::transmute_copy(integers) }
 }
 
 #[inline(always)]
-fn store<T: Integers>(registers: Registers) -> T {
-    const { assert!(size_of::<T>() == size_of::<Registers>()) };
-    // SAFETY: the sizes are equal, and any bits make valid integers.
-    unsafe { std::mem::transmute_copy(&registers) }
+fn load(group: Group<i16>) -> __m256i {
+    // SAFETY: any bits make a valid register.
+    unsafe { transmute(group) }
+}
+
+#[inline(always)]
+fn store(register: __m256i) -> Group<i16> {
+    // SAFETY: any bits make valid integers.
+    unsafe { transmute(register) }
 }
 
 #[inline]
@@ -38,49 +50,116 @@ fn clip(values: __m256i) -> __m256i {
     )
 }
 
+/// Adds a x b and c x d to `totals`, lane by lane in 32 bits. These hold the lower four lanes of each
+/// half of a group, and then the upper four.
+#[inline]
 #[target_feature(enable = "avx2")]
+fn add_products(totals: &mut Two, [a, b]: Two, [c, d]: Two) {
+    let lower = _mm256_madd_epi16(_mm256_unpacklo_epi16(a, c), _mm256_unpacklo_epi16(b, d));
+    let upper = _mm256_madd_epi16(_mm256_unpackhi_epi16(a, c), _mm256_unpackhi_epi16(b, d));
+    *totals = [_mm256_add_epi32(totals[0], lower), _mm256_add_epi32(totals[1], upper)];
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn widen(group: __m256i) -> Two {
+    let (low, high) = (_mm256_castsi256_si128(group), _mm256_extracti128_si256::<1>(group));
+    [_mm256_cvtepi16_epi32(low), _mm256_cvtepi16_epi32(high)]
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn add_to_pool(pool: &mut Group<i32>, growth: Two) {
+    // SAFETY: any bits make valid registers.
+    let [low, high]: Two = unsafe { transmute(*pool) };
+    let totals = [_mm256_add_epi32(low, growth[0]), _mm256_add_epi32(high, growth[1])];
+    // SAFETY: any bits make valid integers.
+    *pool = unsafe { transmute::<Two, Group<i32>>(totals) };
+}
+
+/// Writes a sum moved by `step`. Returns the old sum clipped, and what that grew by.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn update(old: Group<i16>, step: __m256i, new: &mut Group<i16>) -> Two {
+    let (before, after) = (clip(load(old)), _mm256_add_epi16(load(old), step));
+    *new = store(after);
+    [before, _mm256_sub_epi16(clip(after), before)]
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2")]
 pub fn apply(
-    patterns: &[Views],
-    changes: &[Change],
-    sums: &mut [Views],
-    first: usize,
-    pool: &mut [[i32; WIDTH]; 2],
+    patterns: &[Embedding],
+    changes: [&[Change]; 4],
+    sites: &mut [Site],
+    totals: &mut Totals,
 ) {
-    let mut growth = [_mm256_setzero_si256(); REGISTERS];
-    for (slot, change) in (first..).zip(changes) {
-        let mut sum = load(&sums[usize::from(change.old_slot)].0);
-        let removed = load(&patterns[usize::from(change.old_pattern)].0);
-        let added = load(&patterns[usize::from(change.new_pattern)].0);
-        for i in 0..REGISTERS {
-            let new = _mm256_add_epi16(_mm256_sub_epi16(sum[i], removed[i]), added[i]);
-            growth[i] = _mm256_add_epi16(growth[i], _mm256_sub_epi16(clip(new), clip(sum[i])));
-            sum[i] = new;
+    apply_direction::<0>(patterns, changes[0], sites, totals);
+    apply_direction::<1>(patterns, changes[1], sites, totals);
+    apply_direction::<2>(patterns, changes[2], sites, totals);
+    apply_direction::<3>(patterns, changes[3], sites, totals);
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2")]
+fn apply_direction<const DIRECTION: usize>(
+    patterns: &[Embedding],
+    changes: &[Change],
+    sites: &mut [Site],
+    totals: &mut Totals,
+) {
+    let zero = _mm256_setzero_si256();
+    let (mut forks, mut pairs, mut links) = ([zero; FORK_GROUPS], [zero; 2], zero);
+    for change in changes {
+        let (older, newer) = sites.split_at_mut(change.new_slot.into());
+        let (old, new) = (&older[usize::from(change.old_slot)], &mut newer[0]);
+        let removed = &patterns[usize::from(change.old_pattern)].0;
+        let added = &patterns[usize::from(change.new_pattern)].0;
+        let step = |group: usize| _mm256_sub_epi16(load(added[group]), load(removed[group]));
+        for (group, total) in forks.iter_mut().enumerate() {
+            let [_, growth] = update(old.forks[group], step(group), &mut new.forks[group]);
+            *total = _mm256_add_epi16(*total, growth);
         }
-        sums[slot].0 = store(sum);
+        let (along, across) = (step(ALONG), step(ACROSS));
+        // Two directions at a time, for want of registers.
+        for first in [0, 2] {
+            let mut factors = [[zero; 2]; 2];
+            for (i, factors) in (first..).zip(&mut factors) {
+                let step = if i == DIRECTION { along } else { across };
+                let [link, growth] = update(old.links[i], step, &mut new.links[i]);
+                let line = &mut totals.lines[i][change.point.line(Direction::ALL[i])];
+                *factors = [growth, _mm256_sub_epi16(load(*line), link)];
+                *line = store(_mm256_add_epi16(load(*line), growth));
+                links = _mm256_add_epi16(links, growth);
+            }
+            add_products(&mut pairs, factors[0], factors[1]);
+        }
     }
-    let growth: [[i16; WIDTH]; 2] = store(growth);
-    for (total, &growth) in pool.as_flattened_mut().iter_mut().zip(growth.as_flattened()) {
-        *total += i32::from(growth);
-    }
+    let pairs = [
+        _mm256_permute2x128_si256::<0x20>(pairs[0], pairs[1]),
+        _mm256_permute2x128_si256::<0x31>(pairs[0], pairs[1]),
+    ];
+    add_to_pool(&mut totals.pool[0], widen(forks[0]));
+    add_to_pool(&mut totals.pool[1], widen(forks[1]));
+    add_to_pool(&mut totals.pool[PAIRS], pairs);
+    add_to_pool(&mut totals.pool[LINKS], widen(links));
 }
 
 #[target_feature(enable = "avx2")]
-pub fn dense<const PAIRS: usize>(
-    layer: &Layer<PAIRS>,
+pub fn dense<const INPUT_PAIRS: usize>(
+    layer: &Layer<INPUT_PAIRS>,
     input: &[[i16; 2]],
     floor: i16,
 ) -> [i16; WIDTH] {
     const SHIFT: i32 = WEIGHT_ONE.ilog2() as i32;
-    let mut totals = load(&layer.bias);
+    let mut totals = load_four(&layer.bias);
     for (&[even, odd], weights) in input.iter().zip(&layer.weights) {
         let pair = _mm256_set1_epi32(i32::from(even as u16) | i32::from(odd) << 16);
-        let weights = load(weights);
-        for i in 0..REGISTERS {
+        let weights = load_four(weights);
+        for i in 0..4 {
             totals[i] = _mm256_add_epi32(totals[i], _mm256_madd_epi16(pair, weights[i]));
         }
     }
-    let outputs: [__m256i; REGISTERS / 2] = array::from_fn(|i| {
-        let (low, high) = (totals[2 * i], totals[2 * i + 1]);
+    let narrow = |low, high| {
         let packed =
             _mm256_packs_epi32(_mm256_srai_epi32::<SHIFT>(low), _mm256_srai_epi32::<SHIFT>(high));
         // Packing interleaves the halves of its two registers.
@@ -88,29 +167,55 @@ pub fn dense<const PAIRS: usize>(
             _mm256_permute4x64_epi64::<0b11_01_10_00>(packed),
             _mm256_set1_epi16(floor),
         )
-    });
+    };
+    let outputs = [narrow(totals[0], totals[1]), narrow(totals[2], totals[3])];
     // SAFETY: any bits make valid integers.
     unsafe { transmute(outputs) }
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2")]
 pub fn dots<'a>(
-    query: &Views,
-    sums: impl Iterator<Item = (Point, &'a Views)>,
+    query: &Groups<i16>,
+    lines: &LineSums,
+    sites: impl Iterator<Item = (Point, &'a Site)>,
     mut each: impl FnMut(Point, i32),
 ) {
-    let query = load(&query.0);
-    for (point, sum) in sums {
-        let sum = load(&sum.0);
+    let query = load_four(query);
+    for (point, site) in sites {
         let mut total = _mm256_setzero_si256();
-        for i in 0..REGISTERS {
-            total = _mm256_add_epi32(total, _mm256_madd_epi16(clip(sum[i]), query[i]));
+        for (values, query) in values(point, site, lines).into_iter().zip(query) {
+            total = _mm256_add_epi32(total, _mm256_madd_epi16(values, query));
         }
-        let four =
+        let mut half =
             _mm_add_epi32(_mm256_castsi256_si128(total), _mm256_extracti128_si256::<1>(total));
-        let two = _mm_add_epi32(four, _mm_shuffle_epi32::<0b01_00_11_10>(four));
-        each(point, _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two))));
+        half = _mm_add_epi32(half, _mm_shuffle_epi32::<0b01_00_11_10>(half));
+        half = _mm_add_epi32(half, _mm_shuffle_epi32::<0b10_11_00_01>(half));
+        each(point, _mm_cvtsi128_si32(half));
     }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn values(point: Point, site: &Site, lines: &LineSums) -> Four {
+    const SHARE: i32 = POOL_SHIFTS[PAIRS] as i32 + 1;
+    let zero = _mm256_setzero_si256();
+    let (mut factors, mut total, mut pairs) = ([[zero; 2]; 4], zero, [zero; 2]);
+    for (i, factors) in factors.iter_mut().enumerate() {
+        let link = clip(load(site.links[i]));
+        *factors = [link, _mm256_sub_epi16(load(lines[i][point.line(Direction::ALL[i])]), link)];
+        total = _mm256_add_epi16(total, link);
+    }
+    add_products(&mut pairs, factors[0], factors[1]);
+    add_products(&mut pairs, factors[2], factors[3]);
+    [
+        clip(load(site.forks[0])),
+        clip(load(site.forks[1])),
+        _mm256_packs_epi32(
+            _mm256_srai_epi32::<SHARE>(pairs[0]),
+            _mm256_srai_epi32::<SHARE>(pairs[1]),
+        ),
+        _mm256_srai_epi16::<{ POOL_SHIFTS[LINKS] as i32 }>(total),
+    ]
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2")]

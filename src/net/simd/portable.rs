@@ -1,38 +1,79 @@
 //! The kernels in plain Rust. `Isa` documents them.
 
-use super::{Change, Layer, POINT_CEILING, Views, WEIGHT_ONE, WIDTH};
-use crate::game::Point;
+use std::array::from_fn;
 
-fn clip(value: i16) -> i16 {
-    value.clamp(0, POINT_CEILING)
+use super::{
+    Change, Embedding, Layer, LineSums, POINT_CEILING, POOL_SHIFTS, Site, Totals, WEIGHT_ONE,
+};
+use crate::{
+    game::{Direction, Point},
+    net::{
+        WIDTH,
+        groups::{ACROSS, ALONG, FORK_GROUPS, Group, Groups, LINKS, PAIRS},
+    },
+};
+
+fn clip(group: &Group<i16>) -> Group<i16> {
+    from_fn(|lane| group[lane].clamp(0, POINT_CEILING))
+}
+
+impl Site {
+    /// Replaces the pattern that runs in one direction.
+    pub fn swap(&mut self, direction: Direction, old: &Embedding, new: &Embedding) {
+        let update = |sums: &mut Group<i16>, group: usize| {
+            for (lane, sum) in sums.iter_mut().enumerate() {
+                *sum = sum.wrapping_sub(old.0[group][lane]).wrapping_add(new.0[group][lane]);
+            }
+        };
+        self.forks.iter_mut().enumerate().for_each(|(group, sums)| update(sums, group));
+        for (line, sums) in self.links.iter_mut().enumerate() {
+            update(sums, if line == direction as usize { ALONG } else { ACROSS });
+        }
+    }
+}
+
+impl Totals {
+    /// Takes account of a change to one point.
+    pub fn swap(&mut self, point: Point, old: &Site, new: &Site) {
+        for group in 0..FORK_GROUPS {
+            let (old, new) = (clip(&old.forks[group]), clip(&new.forks[group]));
+            for (lane, total) in self.pool[group].iter_mut().enumerate() {
+                *total += i32::from(new[lane] - old[lane]);
+            }
+        }
+        for (index, direction) in Direction::ALL.into_iter().enumerate() {
+            let (old, new) = (clip(&old.links[index]), clip(&new.links[index]));
+            for (lane, line) in self.lines[index][point.line(direction)].iter_mut().enumerate() {
+                let (growth, partners) = (new[lane] - old[lane], *line - old[lane]);
+                let pairs = &mut self.pool[PAIRS][lane];
+                *pairs = pairs.wrapping_add(i32::from(growth) * i32::from(partners));
+                self.pool[LINKS][lane] += i32::from(growth);
+                *line += growth;
+            }
+        }
+    }
 }
 
 pub fn apply(
-    patterns: &[Views],
-    changes: &[Change],
-    sums: &mut [Views],
-    first: usize,
-    pool: &mut [[i32; WIDTH]; 2],
+    patterns: &[Embedding],
+    changes: [&[Change]; 4],
+    sites: &mut [Site],
+    totals: &mut Totals,
 ) {
-    let mut growth = [0i16; 2 * WIDTH];
-    for (slot, change) in (first..).zip(changes) {
-        let mut sum = sums[usize::from(change.old_slot)];
-        let removed = patterns[usize::from(change.old_pattern)].0.as_flattened();
-        let added = patterns[usize::from(change.new_pattern)].0.as_flattened();
-        for (lane, value) in sum.0.as_flattened_mut().iter_mut().enumerate() {
-            let new = value.wrapping_sub(removed[lane]).wrapping_add(added[lane]);
-            growth[lane] = growth[lane].wrapping_add(clip(new) - clip(*value));
-            *value = new;
+    for (direction, changes) in Direction::ALL.into_iter().zip(changes) {
+        for change in changes {
+            let old = sites[usize::from(change.old_slot)];
+            let new = &mut sites[usize::from(change.new_slot)];
+            *new = old;
+            let pattern = |id: u16| &patterns[usize::from(id)];
+            new.swap(direction, pattern(change.old_pattern), pattern(change.new_pattern));
+            totals.swap(change.point, &old, new);
         }
-        sums[slot] = sum;
-    }
-    for (total, growth) in pool.as_flattened_mut().iter_mut().zip(growth) {
-        *total += i32::from(growth);
     }
 }
 
-pub fn dense<const PAIRS: usize>(
-    layer: &Layer<PAIRS>,
+pub fn dense<const INPUT_PAIRS: usize>(
+    layer: &Layer<INPUT_PAIRS>,
     input: &[[i16; 2]],
     floor: i16,
 ) -> [i16; WIDTH] {
@@ -47,17 +88,36 @@ pub fn dense<const PAIRS: usize>(
 }
 
 pub fn dots<'a>(
-    query: &Views,
-    sums: impl Iterator<Item = (Point, &'a Views)>,
+    query: &Groups<i16>,
+    lines: &LineSums,
+    sites: impl Iterator<Item = (Point, &'a Site)>,
     mut each: impl FnMut(Point, i32),
 ) {
-    for (point, sum) in sums {
-        let pairs = sum.0.as_flattened().iter().zip(query.0.as_flattened());
-        each(
-            point,
-            pairs.map(|(&value, &weight)| i32::from(clip(value)) * i32::from(weight)).sum(),
-        );
+    for (point, site) in sites {
+        let values = values(point, site, lines);
+        let products = values.as_flattened().iter().zip(query.as_flattened());
+        let products = products.map(|(&value, &weight)| i32::from(value) * i32::from(weight));
+        each(point, products.fold(0, i32::wrapping_add));
     }
+}
+
+fn values(point: Point, site: &Site, lines: &LineSums) -> Groups<i16> {
+    let (mut pairs, mut links): (Group<i32>, Group<i16>) = Default::default();
+    for (index, direction) in Direction::ALL.into_iter().enumerate() {
+        let line = &lines[index][point.line(direction)];
+        for (lane, link) in clip(&site.links[index]).into_iter().enumerate() {
+            pairs[lane] += i32::from(link) * i32::from(line[lane] - link);
+            links[lane] += link;
+        }
+    }
+    // Each of a pair's two points has half of it.
+    let share = |pairs: i32| pairs >> (POOL_SHIFTS[PAIRS] + 1);
+    [
+        clip(&site.forks[0]),
+        clip(&site.forks[1]),
+        pairs.map(|pairs| share(pairs).clamp(i16::MIN.into(), i16::MAX.into()) as i16),
+        links.map(|links| links >> POOL_SHIFTS[LINKS]),
+    ]
 }
 
 pub fn run<T>(work: impl FnOnce() -> T) -> T {

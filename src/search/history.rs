@@ -1,0 +1,128 @@
+//! What a search learns as it goes, and the net cannot know: which moves have been cutting, and
+//! which stones the net misjudges in this position.
+
+use super::{Depth, MAX_PLY, PLY, Score, tunables};
+use crate::game::Point;
+
+const LIMIT: i32 = 1 << 14;
+
+/// A number for each point and side, from `-LIMIT` to `LIMIT`. The side that moves at the root is
+/// side 0, so a ply's side is its parity.
+struct Averages([[i16; Point::COUNT]; 2]);
+
+impl Averages {
+    const ZERO: Self = Self([[0; Point::COUNT]; 2]);
+
+    #[inline]
+    fn get(&self, ply: usize, point: Point) -> i32 {
+        self.0[ply % 2][point.index()].into()
+    }
+
+    /// Adds the step, and forgets a little of the past in proportion to it.
+    fn nudge(&mut self, ply: usize, point: Point, step: i32) {
+        let old = self.get(ply, point);
+        self.0[ply % 2][point.index()] = (old + step - old * step.abs() / LIMIT) as i16;
+    }
+}
+
+/// The moves that have lately caused cut-offs. `line` is always the moves from the root to the node.
+pub(super) struct History {
+    successes: Averages,
+    /// The last to succeed at each ply.
+    killers: [Option<Point>; MAX_PLY + 1],
+    /// The last to succeed, for each side, in answer to each point.
+    counters: [[Option<Point>; Point::COUNT]; 2],
+}
+
+impl History {
+    pub fn new() -> Self {
+        Self { successes: Averages::ZERO, killers: [None; _], counters: [[None; _]; 2] }
+    }
+
+    /// What each point adds to its policy logit.
+    #[inline]
+    pub fn bonus(&self, line: &[Point]) -> impl Fn(Point) -> i32 {
+        let (ply, weight) = (line.len(), tunables::history_weight());
+        let (killer_bonus, counter_bonus) = (tunables::killer_bonus(), tunables::counter_bonus());
+        let counter = line.last().and_then(|last| self.counters[ply % 2][last.index()]);
+        // The default point is off the board, and plain points are quicker to compare.
+        let [killer, counter] = [self.killers[ply], counter].map(Option::unwrap_or_default);
+        move |point| {
+            ((self.successes.get(ply, point) * weight) >> LIMIT.ilog2())
+                + killer_bonus * i32::from(point == killer)
+                + counter_bonus * i32::from(point == counter)
+        }
+    }
+
+    pub fn record(&mut self, line: &[Point], best: Point, tried: &[Point], depth: Depth) {
+        let (ply, step) = (line.len(), (200 + 300 * depth.max(0) / PLY).min(LIMIT / 4));
+        for &point in tried {
+            self.successes.nudge(ply, point, if point == best { step } else { -step });
+        }
+        self.killers[ply] = Some(best);
+        if let Some(last) = line.last() {
+            self.counters[ply % 2][last.index()] = Some(best);
+        }
+    }
+}
+
+/// How far searches have ended from the evaluation after each stone, for side 0.
+pub(super) struct Corrections(Averages);
+
+impl Corrections {
+    /// The latest moves of a line, which take the blame for an error.
+    const MOVES_BLAMED: usize = 6;
+    const GREATEST_ERROR: i32 = 200;
+
+    pub fn new() -> Self {
+        Self(Averages::ZERO)
+    }
+
+    /// What to add to the evaluation at the end of the line.
+    #[inline]
+    pub fn after(&self, line: &[Point]) -> i32 {
+        let total: i32 = Self::blamed(line).map(|(ply, point)| self.0.get(ply, point)).sum();
+        Self::sign(line) * total * tunables::correction_weight() / LIMIT
+    }
+
+    pub fn record(&mut self, line: &[Point], eval: Score, score: Score, depth: Depth) {
+        let error = (score - eval).clamp(-Self::GREATEST_ERROR, Self::GREATEST_ERROR);
+        let step = Self::sign(line) * error * (depth + PLY).clamp(0, 8 * PLY) / PLY;
+        Self::blamed(line).for_each(|(ply, point)| self.0.nudge(ply, point, step));
+    }
+
+    fn blamed(line: &[Point]) -> impl Iterator<Item = (usize, Point)> {
+        (line.len().saturating_sub(Self::MOVES_BLAMED)..line.len()).map(|ply| (ply, line[ply]))
+    }
+
+    fn sign(line: &[Point]) -> i32 {
+        if line.len().is_multiple_of(2) { 1 } else { -1 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LINE: [Point; 3] = [Point::new(7, 7), Point::new(8, 8), Point::new(9, 7)];
+
+    #[test]
+    fn an_error_for_one_side_is_the_opposite_for_the_other() {
+        let mut corrections = Corrections::new();
+        for _ in 0..1000 {
+            corrections.record(&LINE[..2], Score::EVEN, Score::win_in(9), 99 * PLY);
+        }
+        let greatest = 2 * tunables::correction_weight();
+        assert_eq!(corrections.after(&LINE[..2]), greatest);
+        assert_eq!(corrections.after(&LINE), -greatest);
+    }
+
+    #[test]
+    fn a_cut_off_favours_its_move_for_its_own_side_only() {
+        let (mut history, [last, failed, best]) = (History::new(), LINE);
+        history.record(&[last], best, &[failed, best], PLY);
+        assert!(history.bonus(&[last])(best) > history.bonus(&[failed])(best));
+        assert!(history.bonus(&[last])(failed) < 0);
+        assert_eq!(history.bonus(&[])(best), 0);
+    }
+}

@@ -1,0 +1,189 @@
+//! A node's loop over its moves.
+
+use smallvec::SmallVec;
+
+use super::{
+    Depth, Line, PLY, Score, node::Query, picker::Candidate, pruning, tunables, worker::Worker,
+};
+use crate::{game::Point, net::Hidden, pattern::Choices};
+
+/// The move that a node searches first, or leaves out.
+#[derive(Clone, Copy)]
+pub(super) enum Favourite {
+    None,
+    First { point: Point, extension: Depth },
+    Skipped(Point),
+}
+
+pub(super) struct Best {
+    pub score: Score,
+    /// Set only by a move that beat alpha.
+    pub point: Option<Point>,
+}
+
+/// A node's moves, produced only as they are wanted: often the favourite is enough.
+struct Moves {
+    choices: Choices,
+    hidden: Option<Hidden>,
+    favourite: Favourite,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Favourite,
+    Ranking,
+    Choices,
+    /// The points far from any stone, tried only to complete the proof of a loss.
+    Remote,
+}
+
+impl Worker<'_> {
+    pub fn search_moves<const PV: bool>(
+        &mut self,
+        mut query: Query,
+        hidden: Option<Hidden>,
+        favourite: Favourite,
+    ) -> Best {
+        let choices = self.board.choices();
+        let is_forced = choices.others_lose_in.is_some();
+        let is_root = PV && self.ply() == 0;
+        // With no legal move, black has to foul.
+        let floor = -self.win_in(choices.others_lose_in.unwrap_or(1));
+        let mut best = Best { score: if is_root { -Score::INFINITE } else { floor }, point: None };
+        self.frame().picker.clear();
+        let mut moves = Moves { choices, hidden, favourite, stage: Stage::Favourite };
+        let mut tried = SmallVec::<[Point; 32]>::new();
+
+        while let Some(candidate) = self.next_move(&mut moves, best.score.is_loss()) {
+            let point = candidate.point;
+            // Pruning begins only once a move is known not to lose, so a loss is always a proof.
+            if !best.score.is_loss() {
+                let slack = if is_root { 3 * PLY } else { 0 };
+                if !tried.is_empty()
+                    && pruning::is_too_late(query.depth + slack, tried.len(), candidate)
+                {
+                    break;
+                }
+            } else if !PV
+                && query.depth < tunables::proof_depth()
+                && tried.len() >= tunables::hopeless_moves() as usize
+                && query.alpha >= Score::HOPELESS
+            {
+                best.score = Score::HOPELESS;
+                break;
+            }
+
+            let mut depth = query.depth - PLY;
+            if let (Favourite::First { extension, .. }, true) = (favourite, tried.is_empty()) {
+                depth += extension;
+            }
+            if is_forced && !self.board.threat(point, self.board.to_move()).is_four() {
+                depth += tunables::three_refund();
+            }
+            let nodes_before = self.nodes;
+            self.play(point);
+            let score = match tried.len() {
+                0 => -self.search::<PV>(Query {
+                    expects_cut: !PV && !query.expects_cut,
+                    ..query.reply(depth)
+                }),
+                late => {
+                    let reduction =
+                        pruning::reduction(query.depth, late, candidate, PV, query.expects_cut);
+                    self.search_late_move::<PV>(query, depth, reduction)
+                }
+            };
+            self.undo();
+            if self.stopped {
+                return best;
+            }
+
+            tried.push(point);
+            best.score = best.score.max(score);
+            if score > query.alpha {
+                best.point = Some(point);
+                if PV {
+                    self.extend_variation(point);
+                }
+                if is_root {
+                    self.root.best = Some(Line {
+                        score: score.max(floor),
+                        moves: self.frames[0].variation.clone(),
+                    });
+                    self.root.best_nodes = self.nodes - nodes_before;
+                }
+                if score >= query.beta {
+                    self.history.record(&self.line, point, &tried, query.depth);
+                    break;
+                }
+                query.alpha = score;
+                if !is_root && query.depth > 2 * PLY && !score.is_proven() {
+                    query.depth -= tunables::reduction_raised();
+                }
+            }
+        }
+        best
+    }
+
+    /// Scouts the move just made at reduced depth, and looks harder each time it beats alpha.
+    fn search_late_move<const PV: bool>(
+        &mut self,
+        query: Query,
+        depth: Depth,
+        reduction: Depth,
+    ) -> Score {
+        let reduced = (depth - reduction).max(depth.min(PLY / 2));
+        let mut score = -self.search::<false>(query.scout(reduced, true));
+        if score > query.alpha && reduced + tunables::research_gap() < depth && !score.is_win() {
+            score = -self.search::<false>(query.scout(depth, !query.expects_cut));
+        }
+        if PV && score > query.alpha {
+            score = -self.search::<true>(Query { expects_cut: false, ..query.reply(depth) });
+        }
+        score
+    }
+
+    /// The next legal move. `all_lost` says that every move so far loses.
+    fn next_move(&mut self, moves: &mut Moves, all_lost: bool) -> Option<Candidate> {
+        let (us, choices) = (self.board.to_move(), &moves.choices);
+        let favourite = match moves.favourite {
+            Favourite::First { point, .. } | Favourite::Skipped(point) => Some(point),
+            Favourite::None => None,
+        };
+        loop {
+            if let Some(candidate @ Candidate { point, .. }) = self.frame().picker.next() {
+                let is_excluded = self.ply() == 0 && self.root.excluded.contains(point);
+                if Some(point) == favourite || is_excluded || self.board.is_foul(point, us) {
+                    continue;
+                }
+                return Some(candidate);
+            }
+            let remote;
+            let points = match moves.stage {
+                Stage::Favourite => {
+                    moves.stage = Stage::Ranking;
+                    match moves.favourite {
+                        Favourite::First { point, .. } => {
+                            return Some(Candidate { point, gap: 0, spread: 0 });
+                        }
+                        _ => continue,
+                    }
+                }
+                Stage::Ranking => {
+                    moves.stage = Stage::Choices;
+                    &choices.points
+                }
+                Stage::Choices if all_lost && choices.others_lose_in.is_none() => {
+                    moves.stage = Stage::Remote;
+                    remote = self.board.empty_points().without(&choices.points);
+                    &remote
+                }
+                Stage::Choices | Stage::Remote => return None,
+            };
+            let hidden = moves.hidden.get_or_insert_with(|| self.evaluator.hidden(us));
+            let bonus = self.history.bonus(&self.line);
+            self.frames[self.line.len()].picker.fill(points, &self.evaluator, hidden, bonus);
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The per-point half of the net in floating point: from patterns to the points' values and their
+//! pool, and backwards.
+
+use super::{
+    batch::{Site, Table},
+    lanes::{Four, Lanes, add_scaled, dot, sum},
+};
+use crate::{
+    game::{Direction, GRID},
+    net::groups::{ACROSS, ALONG, FORK_GROUPS, LINKS, PAIRS},
+};
+
+type Forks = [Lanes; FORK_GROUPS];
+/// A sum for each line in each direction.
+type LineSums = [[Lanes; GRID]; 4];
+
+/// One board's forward pass.
+pub struct Trunk {
+    /// By site.
+    pub values: Vec<Four>,
+    links: Vec<Four>,
+    lines: LineSums,
+    /// By kind of blank: its forks, and how many of the sites are of that kind.
+    blanks: Vec<(Forks, f32)>,
+}
+
+impl Trunk {
+    pub fn new() -> Self {
+        let lines = [[Lanes::ZERO; GRID]; 4];
+        Self { values: Vec::new(), links: Vec::new(), lines, blanks: Vec::new() }
+    }
+
+    /// Returns the pool.
+    #[inline(always)]
+    pub fn forward(&mut self, table: &Table, sites: &[Site], blanks: &[[u16; 4]]) -> Four {
+        self.values.clear();
+        self.links.clear();
+        self.blanks.clear();
+        self.lines = [[Lanes::ZERO; GRID]; 4];
+        for &patterns in blanks {
+            self.blanks.push((forks(table, patterns), 0.0));
+        }
+        for site in sites {
+            let ([first, second], links) = (forks(table, site.patterns), links(table, site));
+            add_to_lines(&mut self.lines, site, &links);
+            self.values.push([first, second, Lanes::ZERO, sum(links) * 0.5]);
+            self.links.push(links);
+            self.blanks[usize::from(site.blank)].1 += 1.0;
+        }
+        let mut pool = [Lanes::ZERO; 4];
+        for ((site, links), values) in sites.iter().zip(&self.links).zip(&mut self.values) {
+            values[PAIRS] = dot(links, &rest_of_lines(&self.lines, site, links)) * 0.5;
+            add_scaled(&mut pool, values, 1.0);
+        }
+        for &([first, second], count) in &self.blanks {
+            add_scaled(&mut pool, &[first, second, Lanes::ZERO, Lanes::ZERO], -count);
+        }
+        pool
+    }
+
+    /// Adds to the patterns' gradients, given the pool's and that of each site's dot product with
+    /// the query.
+    #[inline(always)]
+    pub fn backward(
+        &self,
+        table: &mut Table,
+        (sites, blanks): (&[Site], &[[u16; 4]]),
+        d_pool: &Four,
+        (query, d_moves): (&Four, &[f32]),
+    ) {
+        // A link also counts in the pairs of every other point on its line.
+        let mut pulls = [[Lanes::ZERO; GRID]; 4];
+        for ((site, links), &d_move) in sites.iter().zip(&self.links).zip(d_moves) {
+            let d_pairs = d_pool[PAIRS] + query[PAIRS] * d_move;
+            add_to_lines(&mut pulls, site, &times(links, d_pairs));
+        }
+        for (number, site) in sites.iter().enumerate() {
+            let (values, links, mut d_values) =
+                (&self.values[number], &self.links[number], *d_pool);
+            add_scaled(&mut d_values, query, d_moves[number]);
+            let mut d_links = rest_of_lines(&pulls, site, &times(links, d_values[PAIRS]));
+            let partners = rest_of_lines(&self.lines, site, links);
+            for (line, d_link) in d_links.iter_mut().enumerate() {
+                let slope = *d_link + partners[line] * d_values[PAIRS] + d_values[LINKS];
+                *d_link = (slope * 0.5).unless_clipped(links[line]);
+            }
+            let d_forks = through_forks([values[0], values[1]], &d_values);
+            blame(table, site.patterns, d_forks, &d_links);
+        }
+        for (&patterns, &(forks, count)) in blanks.iter().zip(&self.blanks) {
+            let [first, second] = through_forks(forks, d_pool);
+            blame(table, patterns, [first * -count, second * -count], &[Lanes::ZERO; 4]);
+        }
+    }
+}
+
+#[inline(always)]
+fn group_sum(table: &Table, [a, b, c, d]: [u16; 4], group: usize) -> Lanes {
+    (table.values(a)[group] + table.values(b)[group])
+        + (table.values(c)[group] + table.values(d)[group])
+}
+
+#[inline(always)]
+fn forks(table: &Table, patterns: [u16; 4]) -> Forks {
+    [group_sum(table, patterns, 0).clip(), group_sum(table, patterns, 1).clip()]
+}
+
+#[inline(always)]
+fn links(table: &Table, site: &Site) -> Four {
+    let mut links = [group_sum(table, site.patterns, ACROSS); 4];
+    for (link, id) in links.iter_mut().zip(site.patterns) {
+        *link = (*link - table.values(id)[ACROSS] + table.values(id)[ALONG]).clip();
+    }
+    links
+}
+
+#[inline(always)]
+fn through_forks(forks: Forks, d_values: &Four) -> Forks {
+    [d_values[0].unless_clipped(forks[0]), d_values[1].unless_clipped(forks[1])]
+}
+
+/// Passes a point's gradient to its four patterns.
+#[inline(always)]
+fn blame(table: &mut Table, patterns: [u16; 4], [first, second]: Forks, d_links: &Four) {
+    let d_total = sum(*d_links);
+    for (id, &d_link) in patterns.into_iter().zip(d_links) {
+        add_scaled(table.gradient(id), &[first, second, d_total - d_link, d_link], 1.0);
+    }
+}
+
+#[inline(always)]
+fn times(&[a, b, c, d]: &Four, factor: Lanes) -> Four {
+    [a * factor, b * factor, c * factor, d * factor]
+}
+
+#[inline(always)]
+fn add_to_lines(lines: &mut LineSums, site: &Site, shares: &Four) {
+    for direction in Direction::ALL {
+        lines[direction as usize][site.point.line(direction)] += shares[direction as usize];
+    }
+}
+
+/// The sums of a site's four lines, without its own shares.
+#[inline(always)]
+fn rest_of_lines(lines: &LineSums, site: &Site, shares: &Four) -> Four {
+    let mut rest = *shares;
+    for direction in Direction::ALL {
+        let index = direction as usize;
+        rest[index] = lines[index][site.point.line(direction)] - shares[index];
+    }
+    rest
+}
