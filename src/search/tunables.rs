@@ -43,55 +43,55 @@ macro_rules! tunables {
 
 tunables! {
     /// Half the first aspiration window.
-    aspiration = 28 in 4..=70;
+    aspiration = 41 in 4..=70;
     /// How much too shallow an entry of the table may be, and still be believed.
-    table_slack = 70 in 0..=160;
+    table_slack = 102 in 0..=160;
 
     /// Reverse futility's margin is the net's fall times a caution, less a discount. The caution
     /// has this base, and grows with the depth and with its square.
-    futility_base = 175 in 40..=320;
-    futility_per_ply = 65 in 10..=150;
-    futility_square = 35 in 0..=100;
+    futility_base = 152 in 40..=320;
+    futility_per_ply = 52 in 10..=150;
+    futility_square = 30 in 0..=100;
     /// More caution in the face of an open three, and after a four of our own.
-    futility_three = 110 in 0..=300;
-    futility_four = 135 in 0..=350;
-    futility_discount = 190 in 40..=360;
+    futility_three = 109 in 0..=300;
+    futility_four = 204 in 0..=350;
+    futility_discount = 158 in 40..=360;
     /// Razoring's margin is a caution for each ply of depth, times the net's rise and a little more.
-    razor_per_ply = 135 in 30..=280;
-    razor_rise = 50 in 0..=200;
-    razor_depth = 430 in 0..=800;
+    razor_per_ply = 102 in 30..=280;
+    razor_rise = 18 in 0..=200;
+    razor_depth = 336 in 0..=800;
 
     /// The depth given back for answering a four.
-    four_refund = -20 in -80..=80;
+    four_refund = 2 in -80..=80;
     /// The depth given back for answering an open three.
-    three_refund = 38 in -30..=95;
+    three_refund = 52 in -30..=95;
     /// How far past the horizon an open three is still answered.
-    three_horizon = 65 in 0..=200;
+    three_horizon = 123 in 0..=200;
 
     /// Move-count pruning: the moves tried at no depth, in hundredths, and for each ply.
-    moves_base = 215 in 50..=500;
-    moves_per_ply = 230 in 60..=400;
+    moves_base = 191 in 50..=500;
+    moves_per_ply = 190 in 60..=400;
     /// Policy pruning: how far below the best a move may be at no depth, for each ply, and for each
     /// bit of the policy's spread.
-    gap_base = 150 in 0..=450;
-    gap_per_ply = 130 in 20..=240;
-    gap_spread = 50 in 0..=150;
+    gap_base = 164 in 0..=450;
+    gap_per_ply = 120 in 20..=240;
+    gap_spread = 47 in 0..=150;
 
-    reduction_base = -120 in -280..=60;
+    reduction_base = -125 in -280..=60;
     /// Late-move reduction, for each unit of log2(depth) x log2(count).
-    reduction_late = 9 in 0..=40;
+    reduction_late = 8 in 0..=40;
     /// Reduction for each logit by which the policy prefers another move, and each bit of its spread.
-    reduction_policy = 88 in 20..=160;
-    reduction_spread = 74 in 0..=160;
-    reduction_cut_node = 205 in 50..=380;
+    reduction_policy = 85 in 20..=160;
+    reduction_spread = 90 in 0..=160;
+    reduction_cut_node = 227 in 50..=380;
     /// Reduction spared on the principal variation.
-    reduction_pv = 50 in 0..=200;
+    reduction_pv = 39 in 0..=200;
     /// Depth taken from a node that the table has no move for.
-    reduction_unknown = 96 in 0..=220;
+    reduction_unknown = 104 in 0..=220;
     /// Depth taken from the remaining moves once one has raised alpha.
-    reduction_raised = 90 in 0..=200;
+    reduction_raised = 92 in 0..=200;
     /// A move that beats alpha is searched again only if it was reduced by more than this.
-    research_gap = 85 in 0..=220;
+    research_gap = 66 in 0..=220;
 
     singular_depth = 900 in 400..=1600;
     /// How far the other moves must fall short, for each ply of depth.
@@ -102,18 +102,18 @@ tunables! {
 
     /// The policy gaps outweighed by the best record of cut-offs, by the last cut-off at the same
     /// ply, and by the last in answer to the same move.
-    history_weight = 315 in 0..=600;
-    killer_bonus = 100 in 0..=280;
-    counter_bonus = 95 in 0..=280;
+    history_weight = 218 in 0..=600;
+    killer_bonus = 90 in 0..=280;
+    counter_bonus = 121 in 0..=280;
     /// The most that one stone's record of errors moves the evaluation.
-    correction_weight = 56 in 1..=140;
+    correction_weight = 39 in 1..=140;
 
     /// Below this depth, a node gives up after `hopeless_moves` lost moves instead of proving the loss.
     proof_depth = 560 in 0..=1200;
     hopeless_moves = 20 in 4..=40;
     /// The moves that the VCF may make at a leaf, and at a new node before its moves are searched.
-    vcf_leaf_moves = 110 in 4..=200;
-    vcf_node_moves = 50 in 0..=140;
+    vcf_leaf_moves = 91 in 4..=200;
+    vcf_node_moves = 40 in 0..=140;
 }
 
 /// Sets a tunable for every search in this process.

@@ -33,7 +33,7 @@ impl Adam {
             (1.0 - VARIANCE_KEPT.powi(self.steps)).sqrt() / (1.0 - MOMENTUM_KEPT.powi(self.steps));
         // Rows that serve one pattern or one seat decay fastest, so the shared rows learn what they can.
         let groups =
-            [(PATTERN_ROWS, 0.5), (WINDOW_ROWS, 0.02), (SHARED_ROWS, 0.005), (SEAT_ROWS, 0.3)];
+            [(PATTERN_ROWS, 0.15), (WINDOW_ROWS, 0.02), (SHARED_ROWS, 0.005), (SEAT_ROWS, 0.1)];
         Isa::best().run(
             #[inline(always)]
             || {

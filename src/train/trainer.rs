@@ -14,8 +14,11 @@ use super::{
 };
 use crate::{net::Weights, shard::item_rng};
 
-/// Small, because with so little data the number of steps limits the net more than their noise.
-const BATCH: usize = 256;
+/// With little data the number of steps limits the net, and with more their noise does. So a batch
+/// is as large as leaves a pass this many steps, within these sizes.
+const STEPS_WANTED: usize = 2500;
+const SMALLEST_BATCH: usize = 256;
+const LARGEST_BATCH: usize = 768;
 /// Steps over which the rate rises, so that a trained net survives Adam's first guesses.
 const WARM_UP: f32 = 100.0;
 
@@ -35,16 +38,18 @@ pub fn train(
     mut checkpoint: impl FnMut(u32, &Weights, Loss) -> Result<()>,
 ) -> Result<()> {
     let (mut backprop, mut adam, mut gradient) = (Backprop::new(), Adam::new(), Weights::zeroed());
-    let total = samples::count(&dataset.training) as u64 * u64::from(schedule.passes);
+    let count = samples::count(&dataset.training);
+    let batch_size = (count / STEPS_WANTED).clamp(SMALLEST_BATCH, LARGEST_BATCH);
+    let total = count as u64 * u64::from(schedule.passes);
     progress.set_length(total);
     let mut seen = 0;
     for pass in 1..=schedule.passes {
         let mut loss = Loss::default();
-        for (league, batch) in batches(&dataset.training, &mut item_rng(schedule.seed, pass.into()))
-        {
+        let rng = &mut item_rng(schedule.seed, pass.into());
+        for (league, batch) in batches(&dataset.training, batch_size, rng) {
             loss += backprop.run(weights, league, &batch, Some(&mut gradient));
             seen += batch.len() as u64;
-            let warmth = (seen as f32 / BATCH as f32 / WARM_UP).min(1.0);
+            let warmth = (seen as f32 / batch_size as f32 / WARM_UP).min(1.0);
             let cosine = (1.0 + (PI * seen as f32 / total as f32).cos()) / 2.0;
             adam.step(weights, &mut gradient, schedule.rate * warmth * cosine);
             progress.set_position(seen);
@@ -58,7 +63,7 @@ pub fn train(
 pub fn validate(weights: &Weights, samples: &Samples) -> Loss {
     let (mut backprop, mut loss) = (Backprop::new(), Loss::default());
     for (&league, samples) in samples {
-        for batch in samples.chunks(BATCH) {
+        for batch in samples.chunks(LARGEST_BATCH) {
             loss += backprop.run(weights, league, &batch.iter().collect::<Vec<_>>(), None);
         }
     }
@@ -66,12 +71,16 @@ pub fn validate(weights: &Weights, samples: &Samples) -> Loss {
 }
 
 /// Every sample once, in shuffled batches of one league each.
-fn batches<'a>(samples: &'a Samples, rng: &mut impl Rng) -> Vec<(League, Vec<&'a Sample>)> {
+fn batches<'a>(
+    samples: &'a Samples,
+    size: usize,
+    rng: &mut impl Rng,
+) -> Vec<(League, Vec<&'a Sample>)> {
     let mut batches = Vec::new();
     for (&league, samples) in samples {
         let mut shuffled: Vec<_> = samples.iter().collect();
         shuffled.shuffle(rng);
-        batches.extend(shuffled.chunks(BATCH).map(|batch| (league, batch.to_vec())));
+        batches.extend(shuffled.chunks(size).map(|batch| (league, batch.to_vec())));
     }
     batches.shuffle(rng);
     batches
