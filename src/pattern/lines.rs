@@ -66,6 +66,9 @@ fn locate(point: Point, direction: Direction) -> (usize, usize) {
     (point.line(direction), place)
 }
 
+/// The lower bit of each square, which is the one that a black stone sets.
+const BLACK_BITS: u32 = 0x5555_5555;
+
 /// One line, seen from a point on it. Offsets count steps from that point.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub struct Strip(u64);
@@ -106,7 +109,7 @@ impl Strip {
     #[inline]
     pub fn empty_mask(self, reach: i32) -> u32 {
         let window = self.squares_from(-reach) as u32;
-        !(window | window >> 1) & 0x5555_5555 & ((4 << (4 * reach)) - 1) & !(1 << (2 * reach))
+        !(window | window >> 1) & BLACK_BITS & ((4 << (4 * reach)) - 1) & !(1 << (2 * reach))
     }
 
     /// The part of `empty_mask` whose forcing classes the stone at the centre may have changed.
@@ -115,7 +118,6 @@ impl Strip {
     /// other. The new stone matters only to such fives as hold it, or at a reach of 5 touch it.
     #[inline]
     pub fn disturbed_mask(self, reach: i32) -> u32 {
-        const BLACK_BITS: u32 = 0x5555_5555;
         // Both colours are done at once, each in its own bit of a square. A wall has both bits.
         let stones = self.squares_from(-reach) as u32;
         let earlier = stones & !(3 << (2 * reach));

@@ -177,12 +177,13 @@ impl Worker<'_> {
 
     /// The evaluation stands, unless the mover has a win by fours.
     fn leaf(&mut self, Node { entry, outlook, eval, .. }: Node, beta: Score) -> Score {
-        let (score, bound) =
-            match (eval < beta).then(|| self.win_by_fours(tunables::vcf_leaf_moves())) {
-                None => (eval, Bound::Lower),
-                Some(None) => (eval, Bound::Exact),
-                Some(Some(win)) => (win.max(eval), Bound::Lower),
-            };
+        let (score, bound) = if eval >= beta {
+            (eval, Bound::Lower)
+        } else if let Some(win) = self.win_by_fours(tunables::vcf_leaf_moves()) {
+            (win.max(eval), Bound::Lower)
+        } else {
+            (eval, Bound::Exact)
+        };
         if entry.is_none() || score.is_win() {
             self.remember(Entry::leaf(score, outlook, bound));
         }
@@ -245,7 +246,7 @@ impl Worker<'_> {
     }
 }
 
-/// A leaf's entry never stands in for a search, however shallow.
+/// Past the horizon any entry will do. Before it, the slack does not stretch to a leaf's entry.
 fn is_deep_enough(entry: &Entry, depth: Depth) -> bool {
     depth <= 0 || (entry.depth > 0 && entry.depth + tunables::table_slack() >= depth)
 }
