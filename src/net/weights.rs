@@ -73,7 +73,7 @@ pub fn block_starts(rule: Rule, color: Color) -> [usize; 2] {
 pub struct Recipe {
     pub rows: [u16; 8],
     /// Whether the pattern has no stone.
-    is_bare: bool,
+    pub is_bare: bool,
 }
 
 /// Each pattern's recipes under a rule, for black's view and for white's.

@@ -1,6 +1,7 @@
 //! The `tengen` command, tested as its users run it.
 
 mod arena;
+mod gpu;
 mod play;
 mod study;
 mod training;

@@ -1,0 +1,88 @@
+// Each warp finds one sample's loss and gradient. It follows src/train/backprop.rs.
+
+#include "choices.h"
+#include "trunk.h"
+
+namespace {
+
+constexpr float POLICY_WEIGHT = 0.25F, SWING_WEIGHT = 0.1F, SWING_QUANTILE = 0.85F, GREATEST_SWING = 3;
+
+__device__ inline void add_loss(double& sum, float more) {
+    if (lane() == 0) {
+        atomicAdd(&sum, double(more));
+    }
+}
+
+// Adds to the loss, and sets the outlook's slopes.
+__device__ inline void judge_outlook(float target, float score, Loss& loss) {
+    const float logit = pass.outlook[0], swing = fminf(fmaxf(score - logit, -GREATEST_SWING), GREATEST_SWING);
+    add_loss(loss.value, fmaxf(logit, 0) + log1pf(expf(-fabsf(logit))) - target * logit);
+    add_loss(loss.values, 1);
+    slopes.outlook[0] = 1 / (1 + expf(-logit)) - target;
+    for (int output = 1; output < OUTPUTS; output++) {
+        const float to_spare = pass.outlook[output] + (output == 1 ? swing : -swing);
+        const float slope = float(to_spare >= 0) - SWING_QUANTILE;
+        add_loss(loss.swing, slope * to_spare);
+        slopes.outlook[output] = SWING_WEIGHT * slope;
+    }
+    __syncwarp();
+}
+
+// Adds to the loss, and turns the moves' logits into their slopes.
+__device__ inline void judge_policy(Point best, Loss& loss) {
+    float top = -INFINITY, total = 0, chosen = 0;
+    for (int index = lane(); index < trunk.choices; index += LANES) {
+        top = fmaxf(top, trunk.moves[index]);
+    }
+    UNROLL for (int bit = 1; bit < LANES; bit *= 2) { top = fmaxf(top, from_lane(top, lane() ^ bit)); }
+    for (int index = lane(); index < trunk.choices; index += LANES) {
+        total += expf(trunk.moves[index] - top);
+        chosen += trunk.points[index] == best ? trunk.moves[index] : 0;
+    }
+    total = sum_lanes(total), chosen = sum_lanes(chosen);
+    add_loss(loss.policy, top - chosen + logf(total));
+    add_loss(loss.policies, 1);
+    for (int index = lane(); index < trunk.choices; index += LANES) {
+        trunk.moves[index] =
+            POLICY_WEIGHT * (expf(trunk.moves[index] - top) / total - float(trunk.points[index] == best));
+    }
+    __syncwarp();
+}
+
+KERNEL void backprop(const __grid_constant__ BatchJob job) {
+    const Sample sample = job.samples[(job.first + blockIdx.x * job.stride) % job.count];
+    const u16* moves = job.words + sample.game + HEADER_WORDS;
+    const int opening = reinterpret_cast<const GameHeader*>(job.words + sample.game)->opening;
+    const auto* turns = reinterpret_cast<const Turn*>(moves + opening);
+    set_up(job.tables, job.rule, 0, opening + int(sample.turn), [=](int stone) {
+        return from_word(stone < opening ? moves[stone] : turns[stone - opening].played);
+    });
+    // The search never evaluates a position with a four to answer.
+    if (has(mover() ^ 1, Threat::FIVE)) {
+        return;
+    }
+    const Turn turn = turns[sample.turn];
+    const PointSet points = choices().points;
+    const bool has_policy = contains(points, from_word(turn.best)) && turn.score > -PROVEN;
+    find_sites(has_policy ? points : 0);
+
+    const Composed& net = *job.net;
+    fill(reinterpret_cast<float*>(&slopes), sizeof(slopes) / 4, 0);
+    trunk_forward(net);
+    head_forward(net.heads[mover()]);
+    judge_outlook(sample.value, float(turn.score) / VALUE_UNIT, *job.loss);
+    if (has_policy) {
+        policy_forward(net);
+        judge_policy(from_word(turn.best), *job.loss);
+    }
+    if (job.copies > 0) {
+        Composed& gradient = job.gradients[blockIdx.x % job.copies];
+        policy_backward(net);
+        head_backward(net.heads[mover()], gradient.heads[mover()]);
+        trunk_backward(net, gradient);
+    }
+}
+
+} // namespace
+
+template <> void launch<SIDE>(int warps, const BatchJob& job) { run(backprop, warps, job); }

@@ -1,0 +1,128 @@
+// A node's loop over its moves. It follows src/search/moves.rs.
+#pragma once
+
+#include "choices.h"
+#include "picker.h"
+
+namespace {
+
+// Small, since each lane keeps its own copy on the stack.
+struct alignas(8) Query {
+    short alpha, beta, depth;
+    bool expects_cut, on_pv;
+
+    __device__ Query reply(int new_depth, bool cut) const {
+        return {short(-beta), short(-alpha), short(new_depth), cut, on_pv};
+    }
+    __device__ Query scout(int new_depth, bool cut) const {
+        return {short(-alpha - 1), short(-alpha), short(new_depth), cut, false};
+    }
+};
+
+// The move that a node searches first, or leaves out.
+struct alignas(4) Favourite {
+    short point;
+    signed char extension;
+    bool is_skipped;
+};
+
+struct alignas(4) Best {
+    short score, point;
+};
+
+OUT_OF_LINE int search(Query query);
+
+// A node's moves, produced only as they are wanted.
+struct Moves {
+    enum Stage : u8 { FAVOURITE, RANKING, CHOICES, REMOTE };
+    Choices choices;
+    Favourite favourite;
+    Stage stage = favourite.point != NO_POINT && !favourite.is_skipped ? FAVOURITE : RANKING;
+    Ranking ranking = {};
+    int key = NO_KEY, top_key = NO_KEY;
+
+    __device__ int gap() const { return max((top_key >> 10) - (key >> 10), 0); }
+
+    __device__ Point next(bool all_lost) {
+        if (stage == FAVOURITE) {
+            stage = RANKING;
+            return favourite.point;
+        }
+        while (true) {
+            if (ranking.count > 0 && (key = next_key(ranking.count, key)) != NO_KEY) {
+                top_key = top_key == NO_KEY ? key : top_key;
+                if (const Point point = key & 1023; point != favourite.point && !is_foul(point, mover())) {
+                    return point;
+                }
+            } else if (stage == RANKING || (stage == CHOICES && all_lost && choices.others_lose_in == 0)) {
+                ranking = rank(stage == RANKING ? choices.points : empty_points() & ~choices.points);
+                stage = Stage(stage + 1), key = INT32_MAX;
+            } else {
+                return NO_POINT;
+            }
+        }
+    }
+};
+
+__device__ inline int search_late_move(Query query, int depth, int cut) {
+    const int reduced = max(depth - cut, min(depth, PLY / 2));
+    int score = -search(query.scout(reduced, true));
+    if (score > query.alpha && reduced + research_gap < depth && !is_win(score)) {
+        score = -search(query.scout(depth, !query.expects_cut));
+    }
+    return query.on_pv && score > query.alpha ? -search(query.reply(depth, false)) : score;
+}
+
+OUT_OF_LINE Best search_moves(Query query, Favourite favourite) {
+    Moves moves = {choices(), favourite};
+    const bool is_root = worker.ply == 0;
+    const int floor = -win_in(max(moves.choices.others_lose_in, 1));
+    Best best = {short(is_root ? -INFINITE : floor), NO_POINT};
+    for (int tried = 0; const Point point = moves.next(is_loss(best.score)); tried++) {
+        if (!is_loss(best.score)) {
+            if (tried > 0 && is_too_late(query.depth + (is_root ? 3 * PLY : 0), tried, moves.gap(),
+                                         moves.ranking.spread)) {
+                break;
+            }
+        } else if (!query.on_pv && query.depth < proof_depth && tried >= hopeless_moves &&
+                   query.alpha >= HOPELESS) {
+            best.score = HOPELESS;
+            break;
+        }
+
+        int depth = query.depth - PLY + (tried == 0 ? favourite.extension : 0);
+        if (moves.choices.others_lose_in > 0 && !is_four(threat_at(point, mover()))) {
+            depth += three_refund;
+        }
+        memory().tried[worker.ply][tried] = short(point);
+        play(point);
+        const int score =
+            tried == 0 ? -search(query.reply(depth, !query.on_pv && !query.expects_cut))
+                       : search_late_move(query, depth,
+                                          reduction(query.depth, tried, moves.gap(), moves.ranking.spread,
+                                                    query.on_pv, query.expects_cut));
+        undo(point);
+        if (worker.stopped) {
+            break;
+        }
+
+        best.score = short(max(int(best.score), score));
+        if (score > query.alpha) {
+            best.point = short(point);
+            if (is_root) {
+                set(worker.best_move, point), set(worker.best_score, max(score, floor));
+            }
+            if (score >= query.beta) {
+                record_cut(tried + 1, point, query.depth);
+                break;
+            }
+            query.alpha = short(score);
+            if (!is_root && query.depth > 2 * PLY && !is_proven(score)) {
+                query.depth -= reduction_raised;
+            }
+        }
+    }
+    return best;
+}
+
+} // namespace

@@ -1,0 +1,185 @@
+// One node, and the iterations at the root. It follows src/search/{node,deepening}.rs.
+#pragma once
+
+#include "moves.h"
+#include "vcf.h"
+
+namespace {
+
+__device__ inline int answer_four(Query query) {
+    int best = -INFINITE;
+    for (Blocks left = blocks(); best < query.beta && left.bits != 0;) {
+        const Point block = left.take();
+        play(block);
+        best = max(best, -search(query.reply(query.depth + four_refund, !query.expects_cut)));
+        undo(block);
+        query.alpha = short(max(int(query.alpha), best));
+    }
+    return best;
+}
+
+// The score of the win, or `-INFINITE`.
+__device__ inline int win_by_fours(int allowance) {
+    const Vcf vcf = attack(NO_POINT, allowance);
+    set(worker.nodes, worker.nodes + allowance - vcf.moves_left);
+    return vcf.plies > 0 ? win_in(vcf.plies) : -INFINITE;
+}
+
+OUT_OF_LINE int leaf(Entry entry, int eval, int beta) {
+    const int win = eval >= beta ? eval : win_by_fours(vcf_leaf_moves), score = max(win, eval);
+    if (entry.bound == ABSENT || is_win(score)) {
+        remember(entry, score, win == -INFINITE ? EXACT : LOWER);
+    }
+    return score;
+}
+
+// The score of a node that razoring or reverse futility ends, or `-INFINITE`.
+__device__ inline int prune(Query query, Entry entry, int eval, bool faces_three) {
+    const int guess = entry.decides(eval) && !is_proven(entry.score) ? entry.score : eval;
+    if (query.depth < razor_depth && guess + razor_margin(query.depth, entry.outlook().rise) <= query.alpha) {
+        const int score = leaf(entry, eval, INFINITE);
+        return is_win(score) ? score : guess;
+    }
+    const bool after_four = worker.answers_four[worker.ply - 1];
+    if (guess - futility_margin(query.depth, entry.outlook().fall, faces_three, after_four) < query.beta) {
+        return -INFINITE;
+    }
+    if (entry.bound == ABSENT) {
+        remember(entry, eval, UNSEARCHED);
+    }
+    return guess;
+}
+
+__device__ inline bool answers(Entry entry, Query query) {
+    const bool is_deep_enough =
+        query.depth <= 0 || (entry.depth > 0 && entry.depth + table_slack >= query.depth);
+    const bool is_proof =
+        (is_win(entry.score) && entry.bound != UPPER) || (is_loss(entry.score) && entry.bound != LOWER);
+    return !query.on_pv && (is_deep_enough || is_proof) && entry.decides(query.beta);
+}
+
+OUT_OF_LINE int search(Query query) {
+    if (board.stones == AREA || worker.ply >= MAX_PLY) {
+        return 0;
+    }
+    if (const int plies = verdict()) {
+        return plies > 0 ? win_in(plies) : -win_in(-plies);
+    }
+    if (const int fastest_win = FIVE - worker.ply - 3; query.alpha >= fastest_win) {
+        return fastest_win;
+    }
+    set(worker.answers_four[worker.ply], has(mover() ^ 1, Threat::FIVE));
+    if (worker.answers_four[worker.ply]) {
+        return answer_four(query);
+    }
+    Entry entry = probe();
+    if (answers(entry, query)) {
+        return entry.score;
+    }
+
+    if (entry.bound == ABSENT) {
+        entry = with_outlook(entry, evaluate());
+    }
+    const int eval = estimate(entry.value + correction());
+    const bool faces_three = has(mover() ^ 1, Threat::OPEN_FOUR);
+    if (query.depth + three_horizon * int(faces_three) <= 0) {
+        return leaf(entry, eval, query.beta);
+    }
+    if (!query.on_pv && !is_proven(query.beta)) {
+        if (const int score = prune(query, entry, eval, faces_three); score != -INFINITE) {
+            return score;
+        }
+    }
+    if (entry.bound == ABSENT) {
+        if (const int win = win_by_fours(vcf_node_moves); win >= query.beta) {
+            remember(entry, win, LOWER);
+            return win;
+        }
+    }
+
+    Favourite favourite = {};
+    if (entry.best != NO_POINT && is_legal(entry.best)) {
+        favourite.point = entry.best;
+        if (query.depth >= singular_depth && entry.depth + 3 * PLY >= query.depth && entry.bound != UPPER &&
+            !is_proven(entry.score)) {
+            const int bar = entry.score - singular_per_ply * query.depth / PLY;
+            const Query others = {short(bar - 1), short(bar), short(query.depth / 2), query.expects_cut,
+                                  false};
+            if (search_moves(others, {entry.best, 0, true}).score < bar) {
+                favourite.extension = singular_extension;
+            } else if (bar >= query.beta && !is_proven(query.beta)) {
+                return bar;
+            } else if (entry.score >= query.beta) {
+                favourite.extension = -singular_denial;
+            }
+        }
+    } else if ((query.on_pv || query.expects_cut) && query.depth >= 3 * PLY) {
+        query.depth -= reduction_unknown;
+    }
+
+    const Best best = search_moves(query, favourite);
+    if (!worker.stopped) {
+        entry.score = best.score;
+        entry.bound = best.score >= query.beta ? LOWER : best.point != NO_POINT ? EXACT : UPPER;
+        remember(entry, best.score, entry.bound, query.depth, best.point);
+        if (entry.decides(eval)) {
+            record_error(eval, best.score, query.depth);
+        }
+    }
+    return best.score;
+}
+
+__device__ inline void aspire(int depth) {
+    const int expected = worker.best_score;
+    const bool is_narrow = depth >= 4 && !is_proven(expected);
+    int alpha = is_narrow ? expected - aspiration : -INFINITE,
+        beta = is_narrow ? expected + aspiration : INFINITE;
+    for (int width = 2 * aspiration;; width *= 2) {
+        const Query query = {short(alpha), short(beta), short(depth * PLY), false, true};
+        const int score = search_moves(query, {short(worker.best_move), 0, false}).score;
+        if (worker.stopped || score == -INFINITE || (score > alpha && score < beta)) {
+            return;
+        }
+        if (score <= alpha) {
+            alpha = is_proven(score) ? -INFINITE : max(score - width, -INFINITE);
+        } else {
+            beta = is_proven(score) ? INFINITE : min(score + width, INFINITE);
+        }
+    }
+}
+
+// The policy's pick among the legal points, or `NO_POINT`.
+__device__ inline Point first_impression(PointSet points) {
+    Moves moves = {{points, 1}, {}};
+    return moves.next(false);
+}
+
+// For a position with no verdict. There is no best move only if black has none that is legal.
+OUT_OF_LINE Best think() {
+    const u8 age = worker.age + 1;
+    fill(reinterpret_cast<short*>(&memory().history), sizeof(History) / 2, 0);
+    worker.ply = worker.nodes = worker.nodes_polled = 0;
+    worker.stopped = worker.answers_four[0] = false, worker.age = age;
+    set(worker.best_score, estimate(evaluate().value));
+    const Choices moves = choices();
+    set(worker.best_move, first_impression(moves.points));
+    if (worker.best_move == NO_POINT) {
+        return {short(moves.others_lose_in - FIVE), short(first_impression(empty_points()))};
+    }
+    for (int depth = 1, proven_for = 0; depth < 100 && proven_for <= 4 && !worker.stopped; depth++) {
+        aspire(depth);
+        poll();
+        proven_for = is_proven(worker.best_score) ? proven_for + 1 : 0;
+    }
+    return {short(worker.best_score), short(worker.best_move)};
+}
+
+__device__ inline void begin_searches(const SearchJob& job) {
+    set_up(job.tables, job.rule, 0, 0, [](int) { return NO_POINT; });
+    load_net(job.net);
+    worker.memory = reinterpret_cast<Memory*>(job.memory) + blockIdx.x;
+    worker.node_limit = job.nodes, worker.age = 0;
+    __syncwarp();
+}
+
+} // namespace

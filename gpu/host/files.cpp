@@ -1,0 +1,157 @@
+#include "files.h"
+
+#include <algorithm>
+#include <bitset>
+#include <cmath>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <stdexcept>
+
+namespace {
+
+using namespace std::string_literals;
+
+std::string net_header() { return "TENGENNN\2\0\0\0"s; }
+std::string games_header() { return "TENGENSP\1\0\0\0"s; }
+
+void require(bool holds, const std::string& path, const char* complaint) {
+    if (!holds) {
+        throw std::runtime_error("cannot use " + path + ": " + complaint);
+    }
+}
+
+// What follows the header.
+std::string read_file(const std::string& path, const std::string& header) {
+    std::ifstream file(path, std::ios::binary);
+    require(file && std::filesystem::is_regular_file(path), path, "it is not a readable file");
+    std::string start(header.size(), '\0');
+    file.read(start.data(), std::streamsize(start.size()));
+    require(file && start == header, path, "it is of another kind or version");
+    std::string bytes(std::filesystem::file_size(path) - header.size(), '\0');
+    require(!!file.read(bytes.data(), std::streamsize(bytes.size())), path, "reading it failed");
+    return bytes;
+}
+
+// An interruption leaves no part of a file under its name.
+void write_file(const std::string& path, const std::string& header, const void* bytes, std::size_t count) {
+    std::ofstream file(path + ".part", std::ios::binary);
+    file << header;
+    file.write(static_cast<const char*>(bytes), std::streamsize(count)).flush();
+    require(!!file, path, "writing it failed");
+    std::filesystem::rename(path + ".part", path);
+}
+
+// A net file has rows of 32 values, each with a scale. The patterns' own rows are in bytes.
+constexpr std::size_t ROW = 32, ROWS = (sizeof(Weights) / 4 + ROW - 1) / ROW,
+                      COARSE_ROWS = PATTERNS * VIEW / ROW;
+constexpr std::size_t NET_BYTES = ROWS * (4 + 2 * ROW) - COARSE_ROWS * ROW;
+
+template <class Integer> const char* read_row(const char* bytes, float* row) {
+    float step = 0;
+    std::array<Integer, ROW> steps = {};
+    std::memcpy(&step, bytes, 4);
+    std::memcpy(steps.data(), bytes + 4, sizeof(steps));
+    std::transform(steps.begin(), steps.end(), row, [=](Integer count) { return float(count) * step; });
+    return bytes + 4 + sizeof(steps);
+}
+
+template <class Integer> void write_row(std::string& bytes, const float* row) {
+    const auto [least, most] = std::minmax_element(row, row + ROW);
+    const float step = std::max(std::abs(*least), std::abs(*most)) / std::numeric_limits<Integer>::max();
+    std::array<Integer, ROW> steps = {};
+    std::transform(row, row + ROW, steps.begin(),
+                   [=](float value) { return Integer(step > 0 ? std::round(value / step) : 0); });
+    bytes.append(reinterpret_cast<const char*>(&step), 4);
+    bytes.append(reinterpret_cast<const char*>(steps.data()), sizeof(steps));
+}
+
+bool is_sound(const Games& games, u32 start) {
+    const GameHeader& header = games.header(start);
+    const auto is_on_board = [&](u16 point) {
+        return (point & 255) < header.width && point >> 8 < header.height;
+    };
+    std::bitset<std::size_t(32) * 32> taken;
+    for (int stone = 0; stone < header.opening + header.turns; stone++) {
+        const Turn turn = stone < header.opening ? Turn{games.words[start + HEADER_WORDS + stone], 0, 0}
+                                                 : games.turns(start)[stone - header.opening];
+        const std::size_t place = (turn.played >> 8) * 32 + (turn.played & 255);
+        if (!is_on_board(turn.played) || !is_on_board(turn.best) || taken[place]) {
+            return false;
+        }
+        taken.set(place);
+    }
+    return header.outcome <= WHITE_WINS;
+}
+
+void add_games(Games& games, const std::string& path) {
+    const std::string bytes = read_file(path, games_header());
+    std::size_t start = games.words.size();
+    require(start + bytes.size() / 2 <= UINT32_MAX, path, "the games would pass 8 GiB");
+    games.words.resize(start + bytes.size() / 2);
+    std::memcpy(games.words.data() + start, bytes.data(), bytes.size() / 2 * 2);
+    while (start + HEADER_WORDS <= games.words.size()) {
+        const GameHeader& header = games.header(start);
+        const auto* league = std::find_if(LEAGUES.begin(), LEAGUES.end(), [&](const League& known) {
+            return known.rule_code == header.rule_code && known.side == header.width &&
+                   known.side == header.height;
+        });
+        require(league != LEAGUES.end(), path, "a game is of none of the five leagues");
+        require(header.opening + header.turns <= header.width * header.height, path, "a game is damaged");
+        const std::size_t end = start + HEADER_WORDS + header.opening + std::size_t(3) * header.turns;
+        if (end > games.words.size()) {
+            break;
+        }
+        require(is_sound(games, start), path, "a game is damaged");
+        games.starts[league - LEAGUES.begin()].push_back(start);
+        start = end;
+    }
+    games.words.resize(start);
+}
+
+} // namespace
+
+OnDevice<RuleTables> read_tables(const std::string& path) {
+    const std::string bytes = read_file(path, "");
+    require(bytes.size() == RULES * sizeof(RuleTables), path, "it is of another build");
+    OnDevice<RuleTables> tables(RULES);
+    copy_bytes(tables.get(), bytes.data(), bytes.size());
+    return tables;
+}
+
+OnDevice<Weights> read_net(const std::string& path) {
+    const std::string bytes = read_file(path, net_header());
+    require(bytes.size() == NET_BYTES, path, "its length is wrong");
+    std::vector<float> values(ROWS * ROW);
+    const char* next = bytes.data();
+    for (std::size_t row = 0; row < ROWS; row++) {
+        next = (row < COARSE_ROWS ? read_row<std::int8_t> : read_row<std::int16_t>)(next, &values[row * ROW]);
+    }
+    const auto is_modest = [](float value) { return std::abs(value) < 8; };
+    require(std::all_of(values.begin(), values.end(), is_modest), path, "a weight is out of range");
+    OnDevice<Weights> weights;
+    copy_bytes(weights.get(), values.data(), sizeof(Weights));
+    return weights;
+}
+
+void write_net(const std::string& path, const OnDevice<Weights>& weights) {
+    std::vector<float> values(ROWS * ROW);
+    copy_bytes(values.data(), weights.get(), sizeof(Weights));
+    std::string bytes;
+    for (std::size_t row = 0; row < ROWS; row++) {
+        (row < COARSE_ROWS ? write_row<std::int8_t> : write_row<std::int16_t>)(bytes, &values[row * ROW]);
+    }
+    write_file(path, net_header(), bytes.data(), bytes.size());
+}
+
+Games read_games(const std::vector<std::string>& paths) {
+    Games games;
+    for (const std::string& path : paths) {
+        add_games(games, path);
+    }
+    return games;
+}
+
+void write_games(const std::string& path, const std::vector<u16>& words) {
+    write_file(path, games_header(), words.data(), 2 * words.size());
+}

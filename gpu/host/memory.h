@@ -1,0 +1,32 @@
+// The device's memory. device/memory.cu and emulator/emulator.cpp each provide it.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+// Returns the number of warps that fill the device.
+int start_device(bool searches);
+void* allocate_zeroed(std::size_t bytes);
+void release(void* memory);
+// Waits for the kernels, and throws if one has failed.
+void copy_bytes(void* to, const void* from, std::size_t bytes);
+
+template <class T> class OnDevice {
+  public:
+    explicit OnDevice(std::size_t count = 1)
+        : values(static_cast<T*>(allocate_zeroed(count * sizeof(T))), release) {}
+    explicit OnDevice(const std::vector<T>& from) : OnDevice(from.size()) { write(from.data(), from.size()); }
+
+    T* get() const { return values.get(); }
+    void write(const T* from, std::size_t count = 1) { copy_bytes(get(), from, count * sizeof(T)); }
+
+    std::vector<T> read(std::size_t count = 1) const {
+        std::vector<T> to(count);
+        copy_bytes(to.data(), get(), count * sizeof(T));
+        return to;
+    }
+
+  private:
+    std::unique_ptr<T, void (*)(void*)> values;
+};

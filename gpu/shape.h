@@ -1,0 +1,63 @@
+// The net's shape, and where each of its parameters lies. It follows src/net/weights.rs.
+#pragma once
+
+constexpr int PATTERNS = 22143, WINDOW_ROWS = 3 << 10, CLASS_ROWS = 3 * 11 * 11, SEATS = 5;
+
+// A group has eight values from each side's view. A pattern's groups are its forks, what it adds to
+// links across its line, and what it adds along it. A point's are its forks, pairs and links.
+constexpr int HALF = 8, CHANNELS = 2 * HALF;
+constexpr int FORK_GROUPS = 2, LINK_GROUPS = 1, GROUPS = FORK_GROUPS + 2 * LINK_GROUPS;
+constexpr int ACROSS = FORK_GROUPS, ALONG = ACROSS + LINK_GROUPS, PAIRS = ACROSS, LINKS = ALONG;
+constexpr int VIEW = GROUPS * HALF, POOL = 2 * VIEW;
+constexpr int FIRST = 32, SECOND = 32, OUTPUTS = 3;
+constexpr float CLIP = 4, POOL_SCALE = 1.0F / 16;
+constexpr int POINT_ONE = 128, ACTIVATION_ONE = 512, WEIGHT_ONE = 2048;
+constexpr int VALUE_UNIT = 200, POLICY_UNIT = 128;
+
+// The dense layers. Each has a row for each input, and then its bias.
+struct Head {
+    float first[POOL + 1][FIRST];
+    float second[FIRST + 1][SECOND];
+    // A row of weights for each output, and a row of their biases.
+    float outlook[OUTPUTS + 1][SECOND];
+    float query[2][FIRST + 1][VIEW];
+};
+
+struct Block {
+    float classes[CLASS_ROWS][VIEW];
+    Head head;
+};
+
+struct Weights {
+    // The patterns' own rows, and then the windows'.
+    float rows[PATTERNS + WINDOW_ROWS][VIEW];
+    Block shared, seats[SEATS];
+};
+
+// One rule's share of the weights, added up.
+struct Composed {
+    struct alignas(16) Pattern {
+        float values[CHANNELS][GROUPS];
+    } patterns[PATTERNS];
+    // By the colour to move.
+    Head heads[2];
+};
+
+// The same in integers, with the layers' inputs and outputs in a board's order: by group, black first.
+struct Compiled {
+    // Two channels of each group. `ALONG` is stored less `ACROSS`.
+    struct alignas(GROUPS % 4 == 0 ? 16 : 8) Slice {
+        unsigned groups[GROUPS];
+    } patterns[PATTERNS][CHANNELS / 2];
+
+    template <int INPUTS, int COUNT> struct Layer {
+        short weights[INPUTS][COUNT];
+        int bias[COUNT];
+    };
+    struct Head {
+        Layer<POOL, FIRST> first;
+        Layer<FIRST, SECOND> second;
+        Layer<SECOND, OUTPUTS> outlook;
+        Layer<FIRST, POOL> query;
+    } heads[2];
+};

@@ -1,0 +1,127 @@
+// What the host and the kernels hand each other.
+#pragma once
+
+#include <cstdint>
+
+#include "shape.h"
+
+using u8 = std::uint8_t;
+using u16 = std::uint16_t;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+
+enum Rule : u8 { FREESTYLE, STANDARD, RENJU, CARO, RULES };
+enum Color : u8 { BLACK, WHITE };
+enum Outcome : u8 { DRAW, BLACK_WINS, WHITE_WINS };
+
+struct RuleTables {
+    // By the five squares on each side of a point: its pattern if it is empty, and then in the
+    // upper half black's class and white's, at four bits each.
+    u32 lines[1 << 20];
+    // The rows that add up to each side's view of a pattern.
+    struct Recipe {
+        u16 rows[6], class_row, is_bare;
+    } recipes[PATTERNS][2];
+};
+
+// A game as a .games file has it: this, the opening's points, and the turns. A point is x + 256 y.
+struct GameHeader {
+    u16 seed[4], number[4];
+    u8 rule_code, width, height, outcome;
+    u16 opening, turns;
+};
+constexpr int HEADER_WORDS = sizeof(GameHeader) / 2;
+
+struct Turn {
+    u16 played, best;
+    short score;
+};
+
+constexpr int FIVE = 30000, PROVEN = FIVE - 1000;
+
+struct SearchJob {
+    const RuleTables* tables;
+    const Compiled* net;
+    // `search_bytes()` for each warp.
+    u8* memory;
+    Rule rule;
+    int nodes;
+};
+
+struct SelfPlayJob {
+    SearchJob search;
+    u64 seed;
+    u8 rule_code;
+
+    u32 turns_wanted;
+    struct Counts {
+        u32 games, turns, words;
+        unsigned long long nodes;
+    } * counts;
+    u16* words;
+    // The length of `words`. Games that do not fit are counted, but not stored.
+    u32 room;
+};
+
+// Searches recorded games again, to count the turns on which the result is the same.
+struct ReplayJob {
+    SearchJob search;
+    const u16* words;
+    const u32* starts;
+    u32 games;
+    struct Counts {
+        u32 turns, agreements;
+    } * counts;
+};
+
+struct Sample {
+    // The word at which the game starts.
+    u32 game, turn;
+    // The expected result for the mover.
+    float value;
+};
+
+struct Loss {
+    double value, policy, swing, values, policies;
+};
+
+struct BatchJob {
+    const RuleTables* tables;
+    const Composed* net;
+    // Copies for the warps to share out, since they all add to the commonest patterns. None, for the loss
+    // alone.
+    Composed* gradients;
+    int copies;
+    const u16* words;
+    const Sample* samples;
+    // Warp w takes sample (first + w * stride) % count.
+    u64 first, stride, count;
+    Rule rule;
+
+    Loss* loss;
+};
+
+struct ComposeJob {
+    const RuleTables* tables;
+    Weights* weights;
+    Composed* composed;
+    int copies;
+    // Of each colour.
+    int seats[2];
+};
+
+struct AdamJob {
+    Weights *weights, *gradient, *momentum, *variance;
+    float rate, correction;
+};
+
+// The kernels that are compiled once for each size of board.
+template <int BOARD> u64 search_bytes();
+template <int BOARD> void launch(int warps, const SelfPlayJob& job);
+template <int BOARD> void launch(int warps, const ReplayJob& job);
+template <int BOARD> void launch(int warps, const BatchJob& job);
+
+void compose(const ComposeJob& job);
+// Hands the gradients in `composed` on to the `weights` that it was made of, and clears them.
+void distribute(const ComposeJob& job);
+void step(const AdamJob& job);
