@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use super::tunables;
+
 /// What a manager allows for one move.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Clock {
@@ -25,8 +27,7 @@ pub struct Budget {
 const MARGIN: Duration = Duration::from_millis(40);
 /// What a move costs on the match clock even when it is played at once.
 const OVERHEAD: Duration = Duration::from_millis(2);
-/// An ordinary move gets this part of the match clock, and no move gets more than the other.
-const ORDINARY_SHARE: u32 = 14;
+/// No move gets more than this part of the match clock.
 const GREATEST_SHARE: u32 = 4;
 
 impl Clock {
@@ -39,7 +40,8 @@ impl Clock {
         let moves_left = (vacancies as u32).div_ceil(2).max(1);
         let reserve = MARGIN + (OVERHEAD * moves_left).min(remaining / 2);
         let usable = remaining.saturating_sub(reserve);
-        let soft = usable / ORDINARY_SHARE.min(moves_left + 1) + self.increment * 3 / 4;
+        let share = (tunables::clock_share() as u32).max(1000 / (moves_left + 1));
+        let soft = usable / 1000 * share + self.increment * 3 / 4;
         let hard =
             (usable / GREATEST_SHARE + self.increment).min(usable).min(turn.unwrap_or(usable));
         Some(Budget { start, soft: Some(soft), hard, hurry_forced_moves: true })

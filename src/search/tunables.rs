@@ -42,6 +42,10 @@ macro_rules! tunables {
 }
 
 tunables! {
+    /// The thousandths of the match clock that an ordinary move gets. Against Tengen itself, 45 played
+    /// as well and 140 lost 47 ± 16 Elo.
+    clock_share = 71 in 30..=140;
+
     /// Half the first aspiration window.
     aspiration = 41 in 4..=70;
     /// How much too shallow an entry of the table may be, and still be believed.

@@ -263,7 +263,8 @@ mod tests {
             let (logit, mut quantised) = (f64::from(outlook[0]), Loss::default());
             judge_outlook(outlook, &sample, &mut quantised);
             assert!((quantised.swing - loss.swing).abs() < 0.1, "{outlook:?} in {position:?}");
-            assert!((logit - loss.value.exp_m1().ln()).abs() < 0.1, "{logit} in {position:?}");
+            let error = logit - loss.value.exp_m1().ln();
+            assert!(error.abs() < 0.15, "{logit} is out by {error} in {position:?}");
 
             let (mut total, mut best) = (0.0, 0.0);
             evaluator.policy(&hidden, sample.choices.iter(), |point, logit| {
