@@ -81,7 +81,7 @@ OUT_OF_LINE Best search_moves(Query query, Favourite favourite) {
     for (int tried = 0; const Point point = moves.next(is_loss(best.score)); tried++) {
         if (!is_loss(best.score)) {
             if (tried > 0 && is_too_late(query.depth + (is_root ? 3 * PLY : 0), tried, moves.gap(),
-                                         moves.ranking.spread)) {
+                                         moves.ranking.spread, query.on_pv)) {
                 break;
             }
         } else if (!query.on_pv && query.depth < proof_depth && tried >= hopeless_moves &&

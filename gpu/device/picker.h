@@ -65,9 +65,9 @@ __device__ inline int razor_margin(int depth, int rise) {
     return razor_per_ply * max(depth + PLY / 2, 0) / PLY * (rise + razor_rise) / VALUE_UNIT;
 }
 
-__device__ inline bool is_too_late(int depth, int tried, int gap, int spread) {
+__device__ inline bool is_too_late(int depth, int tried, int gap, int spread, bool on_pv) {
     return 100 * tried >= moves_base + moves_per_ply * depth / PLY ||
-           gap > gap_base + gap_per_ply * depth / PLY + gap_spread * spread / 100;
+           gap > gap_base + gap_per_ply * depth / PLY + gap_spread * spread / 100 + gap_pv * int(on_pv);
 }
 
 __device__ inline int reduction(int depth, int tried, int gap, int spread, bool on_pv, bool expects_cut) {

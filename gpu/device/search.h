@@ -26,7 +26,9 @@ __device__ inline int win_by_fours(int allowance) {
 }
 
 OUT_OF_LINE int leaf(Entry entry, int eval, int beta) {
-    const int win = eval >= beta ? eval : win_by_fours(vcf_leaf_moves), score = max(win, eval);
+    const bool was_searched = entry.bound == EXACT || entry.depth > 0;
+    const int win = eval >= beta ? eval : was_searched ? -INFINITE : win_by_fours(vcf_leaf_moves);
+    const int score = max(win, eval);
     if (entry.bound == ABSENT || is_win(score)) {
         remember(entry, score, win == -INFINITE ? EXACT : LOWER);
     }

@@ -128,7 +128,7 @@ __device__ inline void record_cut(int count, Point best, int depth) {
     const int ply = worker.ply, step = min(200 + 300 * max(depth, 0) / PLY, HISTORY_LIMIT / 4);
     for (int index = lane(); index < count; index += LANES) {
         nudge(history.successes[ply % 2][cell_of(memory().tried[ply][index])],
-              index == count - 1 ? step : -step);
+              index == count - 1 ? step : -step * history_penalty / 100);
     }
     history.killers[ply] = short(best);
     if (ply > 0) {

@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, default_value_t = 4, value_parser = value_parser!(u16).range(1..))]
     window: u16,
     /// Passes over those games.
-    #[arg(long, default_value_t = 2)]
+    #[arg(long, default_value_t = 1)]
     passes: u32,
     /// The peak learning rate.
     #[arg(long, default_value_t = 0.001, value_parser = parse_rate)]

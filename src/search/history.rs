@@ -56,8 +56,9 @@ impl History {
 
     pub fn record(&mut self, line: &[Point], best: Point, tried: &[Point], depth: Depth) {
         let (ply, step) = (line.len(), (200 + 300 * depth.max(0) / PLY).min(LIMIT / 4));
+        let penalty = step * tunables::history_penalty() / 100;
         for &point in tried {
-            self.successes.nudge(ply, point, if point == best { step } else { -step });
+            self.successes.nudge(ply, point, if point == best { step } else { -penalty });
         }
         self.killers[ply] = Some(best);
         if let Some(last) = line.last() {

@@ -61,7 +61,7 @@ impl Worker<'_> {
             if !best.score.is_loss() {
                 let slack = if is_root { 3 * PLY } else { 0 };
                 if !tried.is_empty()
-                    && pruning::is_too_late(query.depth + slack, tried.len(), candidate)
+                    && pruning::is_too_late(query.depth + slack, tried.len(), candidate, PV)
                 {
                     break;
                 }

@@ -175,11 +175,13 @@ impl Worker<'_> {
         plies.map(|plies| self.win_in(plies))
     }
 
-    /// The evaluation stands, unless the mover has a win by fours.
+    /// The evaluation stands, unless the mover has a win by fours. An earlier search would have found that.
     fn leaf(&mut self, Node { entry, outlook, eval, .. }: Node, beta: Score) -> Score {
+        let was_searched =
+            entry.is_some_and(|entry| entry.bound == Bound::Exact || entry.depth > 0);
         let (score, bound) = if eval >= beta {
             (eval, Bound::Lower)
-        } else if let Some(win) = self.win_by_fours(tunables::vcf_leaf_moves()) {
+        } else if !was_searched && let Some(win) = self.win_by_fours(tunables::vcf_leaf_moves()) {
             (win.max(eval), Bound::Lower)
         } else {
             (eval, Bound::Exact)

@@ -26,9 +26,13 @@ pub fn is_too_late(
     depth: Depth,
     moves_tried: usize,
     Candidate { gap, spread, .. }: Candidate,
+    on_pv: bool,
 ) -> bool {
-    100 * moves_tried as i32 >= moves_base() + moves_per_ply() * depth / PLY
-        || gap > gap_base() + gap_per_ply() * depth / PLY + gap_spread() * spread / 100
+    let widest_gap = gap_base()
+        + gap_per_ply() * depth / PLY
+        + gap_spread() * spread / 100
+        + gap_pv() * i32::from(on_pv);
+    100 * moves_tried as i32 >= moves_base() + moves_per_ply() * depth / PLY || gap > widest_gap
 }
 
 pub fn reduction(

@@ -66,9 +66,9 @@ tunables! {
     razor_depth = 336 in 0..=800;
 
     /// The depth given back for answering a four.
-    four_refund = 2 in -80..=80;
+    four_refund = 15  in -80..=80;
     /// The depth given back for answering an open three.
-    three_refund = 52 in -30..=95;
+    three_refund = 44 in -30..=95;
     /// How far past the horizon an open three is still answered.
     three_horizon = 123 in 0..=200;
 
@@ -80,6 +80,8 @@ tunables! {
     gap_base = 164 in 0..=450;
     gap_per_ply = 120 in 20..=240;
     gap_spread = 47 in 0..=150;
+    /// How much further below it may be on the principal variation.
+    gap_pv = 300 in 0..=700;
 
     reduction_base = -125 in -280..=60;
     /// Late-move reduction, for each unit of log2(depth) x log2(count).
@@ -106,9 +108,11 @@ tunables! {
 
     /// The policy gaps outweighed by the best record of cut-offs, by the last cut-off at the same
     /// ply, and by the last in answer to the same move.
-    history_weight = 218 in 0..=600;
+    history_weight = 290 in 0..=600;
     killer_bonus = 90 in 0..=280;
     counter_bonus = 121 in 0..=280;
+    /// What a move that failed to cut loses, in hundredths of what the move that did gains.
+    history_penalty = 140 in 50..=250;
     /// The most that one stone's record of errors moves the evaluation.
     correction_weight = 39 in 1..=140;
 
@@ -116,7 +120,7 @@ tunables! {
     proof_depth = 560 in 0..=1200;
     hopeless_moves = 20 in 4..=40;
     /// The moves that the VCF may make at a leaf, and at a new node before its moves are searched.
-    vcf_leaf_moves = 91 in 4..=200;
+    vcf_leaf_moves = 65 in 4..=200;
     vcf_node_moves = 40 in 0..=140;
 }
 
