@@ -52,7 +52,6 @@ struct SelfPlayJob {
     SearchJob search;
     u64 seed;
     u8 rule_code;
-
     u32 turns_wanted;
     struct Counts {
         u32 games, turns, words;
@@ -97,7 +96,6 @@ struct BatchJob {
     // Warp w takes sample (first + w * stride) % count.
     u64 first, stride, count;
     Rule rule;
-
     Loss* loss;
 };
 

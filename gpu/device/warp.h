@@ -16,7 +16,6 @@ constexpr int SWEEP_WARPS = 8192;
 constexpr int TABLE_SIZE = 1 << 16;
 
 template <class Job> void run(void (*kernel)(Job), int warps, const Job& job) {
-
     kernel<<<warps, 32>>>(job);
     if (const auto error = cudaGetLastError()) {
         throw std::runtime_error(cudaGetErrorString(error));

@@ -58,7 +58,6 @@ __shared__ struct {
     bool answers_four[MAX_PLY + 1];
     Point best_move;
     int best_score;
-
 } worker;
 
 __device__ inline Memory& memory() {

@@ -8,7 +8,6 @@ struct Options {
     std::vector<std::string> games;
     int nodes = 1500, warps = 0;
     u32 seed = 0, turns = 1'000'000;
-
     u64 positions = 0;
     int batch = 2800;
     float rate = 0.0015F;

@@ -1,4 +1,4 @@
-// The rules and sizes that the net is trained for, and the engine's tables for them.
+// The rules and sizes that the net is trained for.
 #pragma once
 
 #include <array>
@@ -12,6 +12,10 @@ struct League {
     u8 rule_code, side;
     // Of black and of white.
     int seats[2];
+
+    ComposeJob composition(const RuleTables* tables, Weights* weights, Composed* composed, int copies) const {
+        return {&tables[rule], weights, composed, copies, {seats[0], seats[1]}};
+    }
 
     u64 search_bytes() const { return side == 15 ? ::search_bytes<15>() : ::search_bytes<20>(); }
 

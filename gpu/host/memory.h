@@ -16,10 +16,11 @@ template <class T> class OnDevice {
   public:
     explicit OnDevice(std::size_t count = 1)
         : values(static_cast<T*>(allocate_zeroed(count * sizeof(T))), release) {}
-    explicit OnDevice(const std::vector<T>& from) : OnDevice(from.size()) { write(from.data(), from.size()); }
+    explicit OnDevice(const std::vector<T>& from) : OnDevice(from.size()) {
+        copy_bytes(get(), from.data(), from.size() * sizeof(T));
+    }
 
     T* get() const { return values.get(); }
-    void write(const T* from, std::size_t count = 1) { copy_bytes(get(), from, count * sizeof(T)); }
 
     std::vector<T> read(std::size_t count = 1) const {
         std::vector<T> to(count);

@@ -39,7 +39,7 @@ void quantise(Compiled::Head& compiled, const Head& head, int mover) {
 
 OnDevice<Compiled> compile(const OnDevice<Weights>& weights, const League& league, const RuleTables* tables) {
     const OnDevice<Composed> on_device;
-    compose({&tables[league.rule], weights.get(), on_device.get(), 1, {league.seats[0], league.seats[1]}});
+    compose(league.composition(tables, weights.get(), on_device.get(), 1));
     const std::vector<Composed> composed = on_device.read();
     std::vector<Compiled> compiled(1);
     for (int index = 0; index < PATTERNS * CHANNELS; index++) {
@@ -102,6 +102,7 @@ void replay(const Options& options, const RuleTables* tables) {
         const OnDevice<u32> starts(games.starts[number]);
         LEAGUES[number].launch(options.warps, ReplayJob{search, words.get(), starts.get(),
                                                         u32(games.starts[number].size()), on_device.get()});
+        // Waits for the kernel, whose memory is about to be freed.
         on_device.read();
     });
     const auto counts = on_device.read()[0];

@@ -52,18 +52,14 @@ struct Trainer {
     OnDevice<Weights> weights = read_net(options.net), gradient{}, momentum{}, variance{};
     OnDevice<Composed> net{}, gradients{COPIES};
 
-    // Adds to the gradient, unless there are no `copies` to hold it.
+    // Adds to the loss, and to as many `copies` of the composed net's gradient.
     void run(Samples& samples, u64 count, int copies, Loss* loss) const {
         const League& league = samples.league;
-        ComposeJob job = {
-            &tables[league.rule], weights.get(), net.get(), copies, {league.seats[0], league.seats[1]}};
-        compose(job);
-        league.launch(int(count), BatchJob{job.tables, net.get(), gradients.get(), copies, words.get(),
-                                           samples.on_device.get(), samples.next, samples.stride,
+        compose(league.composition(tables, weights.get(), net.get(), 1));
+        league.launch(int(count), BatchJob{&tables[league.rule], net.get(), gradients.get(), copies,
+                                           words.get(), samples.on_device.get(), samples.next, samples.stride,
                                            samples.count, league.rule, loss});
         samples.next = (samples.next + count * samples.stride) % samples.count;
-        job.weights = gradient.get(), job.composed = gradients.get();
-        distribute(job);
     }
 
     void fit(std::vector<Samples>& leagues, Loss* loss) const {
@@ -71,6 +67,7 @@ struct Trainer {
         for (u64 number = 1; number <= steps; number++) {
             for (Samples& samples : leagues) {
                 run(samples, options.batch, COPIES, loss);
+                distribute(samples.league.composition(tables, gradient.get(), gradients.get(), COPIES));
             }
             const auto done = float(number);
             const float cosine = (1 + std::cos(float(M_PI) * (done - 1) / float(steps))) / 2;
