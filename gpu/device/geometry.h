@@ -6,7 +6,7 @@
 namespace {
 
 constexpr int AREA = SIDE * SIDE, GRID = 32, MARGIN = 5;
-constexpr int DIAGONALS = 2 * SIDE - 1 < GRID ? 2 * SIDE - 1 : GRID, LINES = 2 * (SIDE + DIAGONALS);
+constexpr int DIAGONALS = 2 * SIDE - 1, LINES = 2 * (SIDE + DIAGONALS);
 
 // An index of the grid.
 using Point = int;
@@ -29,11 +29,10 @@ __device__ inline Point step(Point point, int direction, int steps) {
     return point + stride * steps;
 }
 
-// Which of all `LINES` runs through a point. As in the engine, diagonals wrap round the grid.
+// Which of all `LINES` runs through a point.
 __device__ inline int line_of(int x, int y, int direction) {
     const int diagonal = direction == 2 ? x - y + SIDE - 1 : x + y;
-    const int wrapped = DIAGONALS == GRID ? diagonal & (GRID - 1) : diagonal;
-    return direction == 0 ? y : direction == 1 ? SIDE + x : 2 * SIDE + (direction - 2) * DIAGONALS + wrapped;
+    return direction == 0 ? y : direction == 1 ? SIDE + x : 2 * SIDE + (direction - 2) * DIAGONALS + diagonal;
 }
 
 __device__ inline PointSet only(Point point) { return u32(point >> 5 == lane()) << (point & (GRID - 1)); }

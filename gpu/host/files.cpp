@@ -12,7 +12,7 @@ namespace {
 
 using namespace std::string_literals;
 
-std::string net_header() { return "TENGENNN\2\0\0\0"s; }
+std::string net_header() { return "TENGENNN\3\0\0\0"s; }
 std::string games_header() { return "TENGENSP\1\0\0\0"s; }
 
 void require(bool holds, const std::string& path, const char* complaint) {

@@ -52,7 +52,11 @@ impl Point {
     }
 
     pub const fn step(self, direction: Direction, steps: i32) -> Self {
-        Self((self.0 as i32 + direction.stride() * steps) as u16)
+        self.moved_by((direction.stride() * steps) as i16)
+    }
+
+    pub const fn moved_by(self, difference: i16) -> Self {
+        Self(self.0.wrapping_add_signed(difference))
     }
 
     /// Which of the `GRID` lines in a direction holds the point. Diagonals wrap round the grid.
@@ -60,6 +64,12 @@ impl Point {
     pub const fn line(self, direction: Direction) -> usize {
         let (column, row) = (self.grid_column(), self.grid_row());
         [row, column, column.wrapping_sub(row), column + row][direction as usize] % GRID
+    }
+
+    /// How far along its line in a direction the point is.
+    #[inline(always)]
+    pub const fn place_on_line(self, direction: Direction) -> usize {
+        if matches!(direction, Direction::Down) { self.grid_row() } else { self.grid_column() }
     }
 
     /// The distance in king's moves.
@@ -96,7 +106,8 @@ pub enum Direction {
 impl Direction {
     pub const ALL: [Self; 4] = [Self::Across, Self::Down, Self::Falling, Self::Rising];
 
-    const fn stride(self) -> i32 {
+    /// What one step adds to a point's index.
+    pub const fn stride(self) -> i32 {
         const STRIDES: &[i32; 4] = &[1, GRID as i32, 1 + GRID as i32, 1 - GRID as i32];
         STRIDES[self as usize]
     }

@@ -1,24 +1,17 @@
 //! A net's sums, kept in step with a search.
 //!
-//! Moves are applied only when a value is wanted, so a move and its undo cost nothing if none
-//! was. Applying one writes new sums beside the old, so undoing it only moves indices back.
+//! Moves are applied only when a value is wanted, so a move and its undo cost nothing if none was.
 
 use super::{
     Net, POLICY_UNIT, VALUE_UNIT, WIDTH,
-    groups::Groups,
-    patterns::{PATTERNS, Patterns, REACH},
-    simd::{
-        ACTIVATION_ONE, Change, Embedding, POINT_ONE, POOL_SHIFTS, Site, Totals, WEIGHT_ONE,
-        prefetch,
-    },
+    codes::{Codes, Stretch, Swaps},
+    groups::{Group, Groups},
+    patterns::{Code, SPAN},
+    simd::{ACTIVATION_ONE, Embedding, POINT_ONE, POOL_SHIFTS, WEIGHT_ONE, prefetch},
+    sums::{Backup, Site, Sums},
 };
-use crate::{
-    game::{Color, Direction, Point, Position, Square},
-    pattern::Lines,
-};
+use crate::game::{Color, Direction, Point, Position, Square};
 
-/// A move changes nine patterns in each direction.
-const CHANGES_PER_MOVE: usize = 4 * (2 * REACH as usize + 1);
 /// Turns a pool into the first layer's input: `POOL_SCALE`, and the change of fixed point.
 const POOL_SHIFT: u32 = ((POINT_ONE as f32 / super::POOL_SCALE) as i32 / ACTIVATION_ONE).ilog2();
 
@@ -40,50 +33,28 @@ pub struct Hidden {
 
 pub struct Evaluator<'a> {
     net: &'a Net,
-    patterns: &'static Patterns,
+
     moves: Vec<(Point, Color)>,
     /// How many of the moves are applied. The later ones are still pending.
     applied: usize,
-    /// The state after each applied move, from the root on.
-    frames: Vec<Frame>,
-    lines: Lines,
-    /// Where in `sites` each point's current sums are.
-    slots: [u16; Point::COUNT],
-    sites: Vec<Site>,
-    /// For each slot written since the root, the change that wrote it.
-    changes: Vec<Change>,
-}
-
-#[derive(Clone, Default)]
-struct Frame {
-    totals: Totals,
-    slots_used: usize,
+    /// For each applied move. Those beyond are spare.
+    backups: Vec<([Stretch<Code>; 4], Backup)>,
+    codes: Codes,
+    sums: Sums,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(net: &'a Net, position: &Position) -> Self {
         debug_assert_eq!(net.rule, position.rule);
-        let lines = Lines::new(position);
-        let empty_board = Lines::new(&Position::new(position.rule, position.size()));
-        let (mut slots, mut totals) = ([0; Point::COUNT], Totals::default());
-        let mut sites = Vec::with_capacity(position.size().area() + 16 * CHANGES_PER_MOVE);
+        let codes = Codes::new(position);
+        let empty_board = Codes::new(&Position::new(position.rule, position.size()));
+        let mut sums = Sums::new();
         for point in position.size().points().filter(|&point| position.at(point) != Square::Wall) {
-            let site = site_at(net, &lines, point);
-            totals.swap(point, &site_at(net, &empty_board, point), &site);
-            slots[point.index()] = sites.len() as u16;
-            sites.push(site);
+            let site = site_at(net, &codes, point);
+            sums.totals.swap(point, &site_at(net, &empty_board, point), &site);
+            sums.set_site(point, site);
         }
-        Self {
-            net,
-            patterns: &PATTERNS,
-            moves: Vec::new(),
-            applied: 0,
-            frames: vec![Frame { totals, slots_used: sites.len() }],
-            lines,
-            slots,
-            sites,
-            changes: Vec::new(),
-        }
+        Self { net, moves: Vec::new(), applied: 0, backups: Vec::new(), codes, sums }
     }
 
     #[inline]
@@ -93,15 +64,12 @@ impl<'a> Evaluator<'a> {
 
     #[inline]
     pub fn undo(&mut self) {
-        let (point, color) = self.moves.pop().expect("a move to undo");
+        let (point, _) = self.moves.pop().expect("a move to undo");
         if self.applied > self.moves.len() {
-            let written =
-                self.frames[self.applied - 1].slots_used..self.frames[self.applied].slots_used;
-            for change in self.changes[written].iter().rev() {
-                self.slots[change.point.index()] = change.old_slot;
-            }
-            self.lines.toggle(point, color);
-            self.applied -= 1;
+            self.net.isa.run(
+                #[inline(always)]
+                || self.take_back(point),
+            );
         }
     }
 
@@ -113,12 +81,11 @@ impl<'a> Evaluator<'a> {
                 while let Some(&(point, color)) = self.moves.get(self.applied) {
                     self.apply(point, color);
                 }
-                let (pool, mut input) = (&self.frames[self.applied].totals.pool, Groups::default());
-                for ((input, totals), shift) in input.iter_mut().zip(pool).zip(POOL_SHIFTS) {
-                    for (input, total) in input.iter_mut().zip(totals) {
-                        let scaled = total >> (shift + POOL_SHIFT);
-                        *input = scaled.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
-                    }
+                let mut input = Groups::default();
+                for (group, (input, totals)) in
+                    input.iter_mut().zip(&self.sums.totals.pool).enumerate()
+                {
+                    *input = narrow(totals, POOL_SHIFTS[group] + POOL_SHIFT);
                 }
                 let layer = &self.net.heads[mover as usize].first;
                 Hidden { values: self.net.isa.dense(layer, input.as_flattened(), 0), mover }
@@ -142,73 +109,75 @@ impl<'a> Evaluator<'a> {
         )
     }
 
-    /// Calls `each` with every point and its policy logit, in `POLICY_UNIT`s. `hidden` must be
-    /// of the current position.
-    #[inline]
-    pub fn policy(
-        &self,
-        hidden: &Hidden,
-        points: impl Iterator<Item = Point>,
-        mut each: impl FnMut(Point, i32),
-    ) {
+    /// Writes each point's policy logit, in `POLICY_UNIT`s. `hidden` must be of the current position.
+    #[inline(always)]
+    pub fn write_policy(&self, hidden: &Hidden, points: &[Point], logits: &mut [i32]) {
         const SHIFT: u32 = (ACTIVATION_ONE * POINT_ONE / POLICY_UNIT).ilog2();
         let (isa, layers) = (self.net.isa, &self.net.heads[hidden.mover as usize].query);
         let mut query = Groups::default();
         for (half, layer) in query.as_flattened_mut().as_chunks_mut().0.iter_mut().zip(layers) {
             *half = isa.dense(layer, &hidden.values, i16::MIN);
         }
-        let (sites, slots) = (&self.sites[..], &self.slots);
-        let sites = points.map(move |point| (point, &sites[usize::from(slots[point.index()])]));
-        let lines = &self.frames[self.applied].totals.lines;
-        isa.dots(&query, lines, sites, move |point, dot| each(point, dot >> SHIFT));
+        isa.dots(&query, &self.sums, points, logits);
+        logits.iter_mut().for_each(|logit| *logit >>= SHIFT);
+    }
+
+    /// The points with their logits, for callers that can afford to allocate.
+    pub fn policy(
+        &self,
+        hidden: &Hidden,
+        points: impl Iterator<Item = Point>,
+    ) -> Vec<(Point, i32)> {
+        let points: Vec<Point> = points.collect();
+        let mut logits = vec![0; points.len()];
+        self.write_policy(hidden, &points, &mut logits);
+        points.into_iter().zip(logits).collect()
     }
 
     #[inline(always)]
     fn apply(&mut self, centre: Point, color: Color) {
-        let first = self.frames[self.applied].slots_used;
-        if self.changes.len() < first + CHANGES_PER_MOVE {
-            self.sites.resize(first + CHANGES_PER_MOVE, Site::default());
-            self.changes.resize(first + CHANGES_PER_MOVE, Change::default());
+        if self.backups.len() == self.applied {
+            self.backups.push(Default::default());
         }
-        let changes = &mut self.changes[first..first + CHANGES_PER_MOVE];
-        let (lines, slots, patterns) = (&self.lines, &mut self.slots, self.patterns);
-        let (embeddings, mut count, mut ends) = (&self.net.patterns[..], 0, [0; 4]);
+        let (stretches, backup) = &mut self.backups[self.applied];
+        self.applied += 1;
+        let (mut swaps, embeddings) = (<[Swaps; 4]>::default(), &self.net.patterns);
         Direction::unrolled(
             #[inline(always)]
             |direction| {
-                let before = lines.strip(centre, direction);
-                let after = before.with(0, color);
-                for offset in -REACH..REACH + 1 {
-                    if before.at(offset) != Square::Wall {
-                        let (point, new_slot) =
-                            (centre.step(direction, offset), (first + count) as u16);
-                        let old_slot = std::mem::replace(&mut slots[point.index()], new_slot);
-                        let (old_pattern, new_pattern) =
-                            (patterns.id(before, offset), patterns.id(after, offset));
-                        let [start, _, middle, _] = &embeddings[usize::from(new_pattern)].0;
-                        prefetch(start);
-                        prefetch(middle);
-                        changes[count] =
-                            Change { point, old_slot, new_slot, old_pattern, new_pattern };
-                        count += 1;
-                    }
+                let index = direction as usize;
+                stretches[index] = *self.codes.stretch(centre, direction);
+                swaps[index] = self.codes.add(centre, color, direction);
+                for &id in &swaps[index].new[..SPAN] {
+                    let start = embeddings.as_ptr().wrapping_add(id.into());
+                    prefetch(start);
+                    prefetch(start.wrapping_byte_add(64));
                 }
-                ends[direction as usize] = count;
             },
         );
-        self.lines.toggle(centre, color);
-
-        self.applied += 1;
-        if self.frames.len() == self.applied {
-            self.frames.push(Frame::default());
-        }
-        let [.., before, frame] = &mut self.frames[..=self.applied] else { unreachable!() };
-        frame.totals.lines.copy_from_slice(&before.totals.lines);
-        (frame.totals.pool, frame.slots_used) = (before.totals.pool, first + count);
-        let [a, b, c, d] = ends;
-        let by_direction = [&changes[..a], &changes[a..b], &changes[b..c], &changes[c..d]];
-        self.net.isa.apply(embeddings, by_direction, &mut self.sites, &mut frame.totals);
+        self.sums.back_up(centre, backup);
+        self.net.isa.apply(embeddings, centre, &swaps, &mut self.sums);
     }
+
+    #[inline(always)]
+    fn take_back(&mut self, centre: Point) {
+        self.applied -= 1;
+        let (stretches, backup) = &mut self.backups[self.applied];
+        Direction::unrolled(
+            #[inline(always)]
+            |direction| *self.codes.stretch(centre, direction) = stretches[direction as usize],
+        );
+        self.sums.restore(centre, backup);
+    }
+}
+
+#[inline(always)]
+fn narrow(totals: &Group<i32>, shift: u32) -> Group<i16> {
+    let mut narrow = Group::default();
+    for lane in 0..totals.len() {
+        narrow[lane] = (totals[lane] >> shift).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+    }
+    narrow
 }
 
 #[inline(always)]
@@ -218,10 +187,10 @@ fn output(input: &[i16; WIDTH], (weights, bias): &([i16; WIDTH], i32)) -> i32 {
     (logit * i64::from(VALUE_UNIT) / i64::from(ACTIVATION_ONE * WEIGHT_ONE)) as i32
 }
 
-fn site_at(net: &Net, lines: &Lines, point: Point) -> Site {
+fn site_at(net: &Net, codes: &Codes, point: Point) -> Site {
     let mut site = Site::default();
     for direction in Direction::ALL {
-        let pattern = PATTERNS.id(lines.strip(point, direction), 0);
+        let pattern = codes.id(point, direction);
         site.swap(direction, &Embedding::default(), &net.patterns[usize::from(pattern)]);
     }
     site

@@ -10,7 +10,7 @@ use super::{
 };
 
 const MAGIC: &[u8; 8] = b"TENGENNN";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const HEADER: usize = MAGIC.len() + 4;
 const LENGTH: usize = HEADER + ROWS * (4 + WIDTH) + (ROWS - PATTERN_ROWS.end) * WIDTH;
 

@@ -3,12 +3,14 @@
 //! `Weights` is what is trained and stored. `Net` is one rule's share of it in integers, and
 //! `Evaluator` keeps a net's sums in step with a search. docs/net.md describes the whole.
 
+mod codes;
 mod compiled;
 mod evaluator;
 mod file;
 pub mod groups;
 pub mod patterns;
 pub mod simd;
+pub mod sums;
 pub mod weights;
 
 pub use compiled::Net;

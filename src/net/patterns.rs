@@ -2,19 +2,60 @@
 
 use std::sync::LazyLock;
 
-use crate::{game::Square, pattern::Strip};
+use crate::{
+    game::{Color, Square},
+    pattern::Strip,
+};
 
 pub const REACH: i32 = 4;
+pub const SPAN: usize = 2 * REACH as usize + 1;
 /// Runs of up to four squares, ended early by a wall.
 const SIDES: usize = 1 + 3 + 9 + 27 + 81;
 /// Unordered pairs of sides, around an empty point or a stone of either colour.
 pub const COUNT: usize = SIDES * (SIDES + 1) / 2 * 3;
 
-pub type Pattern = [Square; 2 * REACH as usize + 1];
+pub type Pattern = [Square; SPAN];
+
+/// A pattern in a form that a new stone only adds to: the side behind and the side ahead in seven
+/// bits each, and then the centre.
+///
+/// A side has a digit for each square before the wall, the nearest lowest. The digits are 1 to 3
+/// in base 3, so sides of every length get a number of their own with no gaps.
+#[derive(Clone, Copy, Default)]
+#[repr(transparent)]
+pub struct Code(u16);
+
+impl Code {
+    const SIDE_BITS: u32 = 7;
+
+    /// What a stone adds to the code of the point that lies `offset` steps from it.
+    pub const fn stone(color: Color, offset: i32) -> Self {
+        let unit = match offset {
+            0 => 1 << (2 * Self::SIDE_BITS),
+            1..=REACH => 3u16.pow(offset as u32 - 1),
+            ..0 if offset >= -REACH => 3u16.pow(-offset as u32 - 1) << Self::SIDE_BITS,
+            _ => 0,
+        };
+        Self(unit * (color as u16 + 1))
+    }
+
+    #[inline(always)]
+    pub fn plus(self, stone: Self) -> Self {
+        Self(self.0.wrapping_add(stone.0))
+    }
+
+    #[inline(always)]
+    pub fn id(self) -> u16 {
+        let side = |shift: u32| self.0 >> shift & ((1 << Self::SIDE_BITS) - 1);
+        let (behind, ahead) = (side(0), side(Self::SIDE_BITS));
+        let (low, high) = (behind.min(ahead), behind.max(ahead));
+        3 * (high * (high + 1) / 2 + low) + (self.0 >> (2 * Self::SIDE_BITS))
+    }
+}
 
 pub struct Patterns {
-    /// By `Strip::key`: the number of the pattern with those sides and an empty centre.
-    first_id: Box<[u16; 1 << 16]>,
+    /// By `Strip::key`: the code of the pattern with those sides and an empty centre.
+    codes: Box<[Code; 1 << 16]>,
     by_id: Vec<Pattern>,
 }
 
@@ -22,24 +63,17 @@ pub static PATTERNS: LazyLock<Patterns> = LazyLock::new(Patterns::new);
 
 impl Patterns {
     fn new() -> Self {
-        let mut sides: Vec<[Square; 4]> = Vec::new();
-        let mut side_id = |key: usize, places: [usize; 4]| {
-            let mut side = places.map(|place| Square::from_bits(key >> (2 * place)));
-            if let Some(wall) = side.iter().position(|&square| square == Square::Wall) {
-                side[wall..].fill(Square::Wall);
-            }
-            sides.iter().position(|known| *known == side).unwrap_or_else(|| {
-                sides.push(side);
-                sides.len() - 1
-            })
+        let mut sides = [[Square::Wall; 4]; SIDES];
+        let mut side_number = |key: usize, places: [usize; 4]| {
+            let squares = places.map(|place| Square::from_bits(key >> (2 * place)));
+            let seen = squares.split(|&square| square == Square::Wall).next().unwrap_or_default();
+            let number = seen.iter().rfold(0, |number, &square| 3 * number + 1 + square as usize);
+            sides[number][..seen.len()].copy_from_slice(seen);
+            number as u16
         };
-        let after: [usize; 256] = std::array::from_fn(|key| side_id(key, [0, 1, 2, 3]));
-        let before: [usize; 256] = std::array::from_fn(|key| side_id(key, [3, 2, 1, 0]));
-        let first_id = Box::new(std::array::from_fn(|key| {
-            let (one, other) = (before[key % 256], after[key / 256]);
-            let (low, high) = (one.min(other), one.max(other));
-            (3 * (high * (high + 1) / 2 + low)) as u16
-        }));
+        let ahead: [u16; 256] = std::array::from_fn(|key| side_number(key, [0, 1, 2, 3]));
+        let behind: [u16; 256] = std::array::from_fn(|key| side_number(key, [3, 2, 1, 0]));
+        let code = |key: usize| Code(behind[key % 256] | ahead[key / 256] << Code::SIDE_BITS);
         let mut by_id = Vec::with_capacity(COUNT);
         for (high, &[e, f, g, h]) in sides.iter().enumerate() {
             for &[d, c, b, a] in &sides[..=high] {
@@ -47,13 +81,13 @@ impl Patterns {
                 by_id.extend(centres.map(|centre| [a, b, c, d, centre, e, f, g, h]));
             }
         }
-        Self { first_id, by_id }
+        Self { codes: Box::new(std::array::from_fn(code)), by_id }
     }
 
-    /// The number of the pattern around a square of the strip, which must not be a wall.
+    /// The pattern at the centre of the strip, which must not be a wall.
     #[inline]
-    pub fn id(&self, strip: Strip, offset: i32) -> u16 {
-        self.first_id[strip.key(offset, REACH)] + strip.at(offset) as u16
+    pub fn code(&self, strip: Strip) -> Code {
+        Code(self.codes[strip.key(0, REACH)].0 | (strip.at(0) as u16) << (2 * Code::SIDE_BITS))
     }
 
     /// Every pattern, in order of number.

@@ -92,7 +92,7 @@ pub fn recipes(rule: Rule) -> impl Iterator<Item = [Recipe; 2]> {
             let class_row = block::class_row(seen[4] as usize, own, enemy);
             let [shared, seat] = block_starts(rule, color).map(|start| start + class_row);
             let [a, b, c, d, e] = window_rows(&seen);
-            let own_row = usize::from(PATTERNS.id(Strip::from_squares(&seen), 0));
+            let own_row = usize::from(PATTERNS.code(Strip::from_squares(&seen)).id());
             Recipe { rows: [own_row, a, b, c, d, e, shared, seat].map(|row| row as u16), is_bare }
         })
     })

@@ -206,31 +206,34 @@ impl Board {
         self.key ^= zobrist::square(point, self.to_move.into());
     }
 
-    /// The suspects of two directions interleave in one word, to line up with two-bit squares.
+    /// Looks up every suspect before it records any change, because a branch on each lookup
+    /// would be mispredicted.
     #[inline(always)]
     fn update_neighbours<const REACH: i32>(&mut self, centre: Point) {
-        let table = self.classes.forcing::<REACH>();
-        let (mut strips, mut suspects) = ([Strip::default(); 4], 0u64);
+        let (table, neighbours) = (self.classes.forcing::<REACH>(), &const { neighbours(REACH) });
+        let mut strips = [Strip::default(); 4];
         Direction::unrolled(
             #[inline(always)]
-            |direction| {
-                let (index, strip) = (direction as usize, self.lines.strip(centre, direction));
-                strips[index] = strip;
-                suspects |= u64::from(strip.disturbed_mask(REACH)) << (index % 2 + index / 2 * 32);
-            },
+            |direction| strips[direction as usize] = self.lines.strip(centre, direction),
         );
+        let [a, b, c, d] = Strip::disturbed_masks(&strips, REACH);
+        let suspects = u64::from(a | b << 1) | u64::from(c | d << 1) << 32;
 
-        while suspects != 0 {
-            let mark = suspects.trailing_zeros() as usize;
-            suspects &= suspects - 1;
-            let (direction, offset) = (mark % 2 + mark / 32 * 2, (mark % 32 / 2) as i32 - REACH);
-            let pair = table[strips[direction].key(offset, REACH)];
-            let point = centre.step(Direction::ALL[direction], offset);
+        let (mut flips, mut changed) = ([0; 64], 0);
+        for mark in set_bits(suspects) {
+            let Neighbour { direction, offset, step } = neighbours[mark];
+            let old = self.prospects[centre.moved_by(step).index()].classes[direction as usize];
+            flips[mark] = old ^ table[strips[direction as usize].key(offset.into(), REACH)];
+            changed |= u64::from(flips[mark] != 0) << mark;
+        }
+        for mark in set_bits(changed) {
+            let Neighbour { direction, step, .. } = neighbours[mark];
+            let point = centre.moved_by(step);
             let old = u32::from_le_bytes(self.prospects[point.index()].classes);
-            let classes = old & !(0xFF << (8 * direction)) | u32::from(pair) << (8 * direction);
-            if classes != old {
-                self.record(point, self.prospect_of(classes));
-            }
+            self.record(
+                point,
+                self.prospect_of(old ^ u32::from(flips[mark]) << (8 * direction as u32)),
+            );
         }
     }
 
@@ -259,6 +262,41 @@ impl Board {
             }
         }
     }
+}
+
+/// A point on a line with a move.
+#[derive(Clone, Copy)]
+struct Neighbour {
+    direction: Direction,
+    offset: i8,
+    /// The difference between the two points' indices.
+    step: i16,
+}
+
+/// By bit of a word in which each half interleaves two directions, to line up with two-bit squares.
+const fn neighbours(reach: i32) -> [Neighbour; 64] {
+    let mut neighbours = [Neighbour { direction: Direction::Across, offset: 0, step: 0 }; 64];
+    let mut mark = 0;
+    while mark < neighbours.len() {
+        let (direction, offset) =
+            (Direction::ALL[mark % 2 + mark / 32 * 2], mark as i32 % 32 / 2 - reach);
+        neighbours[mark] = Neighbour {
+            direction,
+            offset: offset as i8,
+            step: (direction.stride() * offset) as i16,
+        };
+        mark += 1;
+    }
+    neighbours
+}
+
+#[inline(always)]
+fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
 }
 
 /// Keys are computed from what they name, so they are the same on every platform.

@@ -62,8 +62,7 @@ impl Lines {
 /// Which line holds a point, and where along it.
 #[inline]
 fn locate(point: Point, direction: Direction) -> (usize, usize) {
-    let place = if direction == Direction::Down { point.grid_row() } else { point.grid_column() };
-    (point.line(direction), place)
+    (point.line(direction), point.place_on_line(direction))
 }
 
 /// The lower bit of each square, which is the one that a black stone sets.
@@ -98,6 +97,15 @@ impl Strip {
         Self(self.0 | (Square::from(color) as u64) << (2 * (Self::CENTRE + offset)))
     }
 
+    /// The offsets of the last squares within `reach` and before any wall, backwards and forwards.
+    #[inline]
+    pub fn ends(self, reach: i32) -> [i32; 2] {
+        let walls = |half: u32| half & half >> 1 & BLACK_BITS;
+        let behind = walls(self.0 as u32).leading_zeros() as i32 / 2;
+        let ahead = walls(self.squares_from(1) as u32).trailing_zeros() as i32 / 2;
+        [-behind.min(reach), ahead.min(reach)]
+    }
+
     /// The `reach` squares on each side of `offset`, without the square itself.
     #[inline]
     pub fn key(self, offset: i32, reach: i32) -> usize {
@@ -108,30 +116,19 @@ impl Strip {
     /// The empty squares within `reach` of the centre, the centre aside, as every second bit.
     #[inline]
     pub fn empty_mask(self, reach: i32) -> u32 {
-        let window = self.squares_from(-reach) as u32;
-        !(window | window >> 1) & BLACK_BITS & ((4 << (4 * reach)) - 1) & !(1 << (2 * reach))
+        empties(self.squares_from(-reach) as u32, reach)
     }
 
-    /// The part of `empty_mask` whose forcing classes the stone at the centre may have changed.
-    ///
-    /// A forcing class needs five squares in a row with two stones of one colour and none of the
-    /// other. The new stone matters only to such fives as hold it, or at a reach of 5 touch it.
-    #[inline]
-    pub fn disturbed_mask(self, reach: i32) -> u32 {
-        // Both colours are done at once, each in its own bit of a square. A wall has both bits.
-        let stones = self.squares_from(-reach) as u32;
-        let earlier = stones & !(3 << (2 * reach));
-        let blockers = (earlier & BLACK_BITS) << 1 | earlier >> 1 & BLACK_BITS;
-        // Each five is marked at its first square.
-        let (mut blocked, mut has_one, mut has_two) = (0, 0, 0);
-        for shift in [0, 2, 4, 6, 8] {
-            blocked |= blockers >> shift;
-            has_two |= has_one & stones >> shift;
-            has_one |= stones >> shift;
+    /// For each strip, the part of `empty_mask` whose forcing classes the stone at the centre may
+    /// have changed. Four at once fill a register.
+    #[inline(always)]
+    pub fn disturbed_masks(strips: &[Self; 4], reach: i32) -> [u32; 4] {
+        let mut masks = strips.map(|strip| strip.squares_from(-reach) as u32);
+        for mask in &mut masks {
+            *mask = in_lively_fives(*mask, reach) & empties(*mask, reach);
         }
-        let fives = has_two & !blocked & ((1 << (4 * reach - 6)) - 1);
-        let squares = fives | fives << 2 | fives << 4 | fives << 6 | fives << 8;
-        (squares | squares >> 1) & self.empty_mask(reach)
+        // Without this the compiler splits the register up again.
+        std::hint::black_box(masks)
     }
 
     #[inline]
@@ -143,4 +140,31 @@ impl Strip {
             offset
         })
     }
+}
+
+/// The empty squares of a window that reaches `reach` each way, the centre aside.
+#[inline(always)]
+fn empties(window: u32, reach: i32) -> u32 {
+    !(window | window >> 1) & BLACK_BITS & ((4 << (4 * reach)) - 1) & !(1 << (2 * reach))
+}
+
+/// The squares of a window whose forcing classes can depend on the new stone at its centre.
+///
+/// A forcing class needs five squares in a row with two stones of one colour and none of the
+/// other. The new stone matters only to such fives as hold it, or at a reach of 5 touch it.
+#[inline(always)]
+fn in_lively_fives(stones: u32, reach: i32) -> u32 {
+    // Both colours are done at once, each in its own bit of a square. A wall has both bits.
+    let earlier = stones & !(3 << (2 * reach));
+    let blockers = (earlier & BLACK_BITS) << 1 | earlier >> 1 & BLACK_BITS;
+    // Each five is marked at its first square.
+    let (mut blocked, mut has_one, mut has_two) = (0, 0, 0);
+    for shift in [0, 2, 4, 6, 8] {
+        blocked |= blockers >> shift;
+        has_two |= has_one & stones >> shift;
+        has_one |= stones >> shift;
+    }
+    let fives = has_two & !blocked & ((1 << (4 * reach - 6)) - 1);
+    let squares = fives | fives << 2 | fives << 4 | fives << 6 | fives << 8;
+    squares | squares >> 1
 }

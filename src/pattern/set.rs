@@ -63,6 +63,17 @@ impl PointSet {
         })
     }
 
+    /// The same, written to a buffer that has room for a whole board.
+    #[inline(always)]
+    pub fn list<'a>(&self, buffer: &'a mut [Point; 512]) -> &'a [Point] {
+        let mut count = 0;
+        for point in self.iter() {
+            buffer[count % buffer.len()] = point;
+            count += 1;
+        }
+        &buffer[..count]
+    }
+
     /// The members of `within` that are up to two steps from a member, or three along a line.
     pub fn surroundings(&self, within: &Self) -> Self {
         let (mut square, mut star) = (self.rows, self.rows);

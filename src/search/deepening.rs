@@ -47,11 +47,11 @@ pub fn first_impression(position: &Position, net: &Net, excluded: &[Point]) -> O
             choices => choices.points,
         },
     };
-    let mut best = None;
-    evaluator.policy(&hidden, board.empty_points().iter(), |point, logit| {
+    let rank = |(point, logit)| {
         let merits = (board.is_legal(point), !excluded.contains(&point), preferred.contains(point));
-        best = best.max(Some((merits, logit, point)));
-    });
+        (merits, logit, point)
+    };
+    let best = evaluator.policy(&hidden, board.empty_points().iter()).into_iter().map(rank).max();
     best.map(|(.., point)| Line { score, moves: vec![point] })
 }
 

@@ -47,8 +47,9 @@ impl History {
         let counter = line.last().and_then(|last| self.counters[ply % 2][last.index()]);
         // The default point is off the board, and plain points are quicker to compare.
         let [killer, counter] = [self.killers[ply], counter].map(Option::unwrap_or_default);
+        let successes = &self.successes.0[ply % 2];
         move |point| {
-            ((self.successes.get(ply, point) * weight) >> LIMIT.ilog2())
+            ((i32::from(successes[point.index()]) * weight) >> LIMIT.ilog2())
                 + killer_bonus * i32::from(point == killer)
                 + counter_bonus * i32::from(point == counter)
         }

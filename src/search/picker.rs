@@ -49,14 +49,15 @@ impl Picker {
         Isa::best().run(
             #[inline(always)]
             || {
-                self.keys.clear();
-                self.keys.resize(points.count().div_ceil(LANES), [NO_KEY; LANES]);
-                let mut keys = self.keys.as_flattened_mut().iter_mut();
-                evaluator.policy(hidden, points.iter(), move |point, logit| {
-                    let priority = (logit + bonus(point)).clamp(-MAX_PRIORITY, MAX_PRIORITY);
-                    let key = keys.next().expect("there is a key for each point");
-                    *key = priority << POINT_BITS | point.index() as i32;
-                });
+                let mut buffer = [Point::default(); _];
+                let points = points.list(&mut buffer);
+                self.keys.resize(points.len().div_ceil(LANES), [NO_KEY; LANES]);
+                if let Some(last) = self.keys.last_mut() {
+                    *last = [NO_KEY; LANES];
+                }
+                let keys = &mut self.keys.as_flattened_mut()[..points.len()];
+                evaluator.write_policy(hidden, points, keys);
+                make_keys(keys, points, bonus);
                 self.last_key = i32::MAX;
                 self.spread = self.measure_spread();
             },
@@ -85,6 +86,14 @@ impl Picker {
         }
         let sixteenths = totals.into_iter().sum::<i32>() / (odds(0) / 16);
         (log2(sixteenths as usize) - log2(16)).clamp(0, GREATEST_SPREAD)
+    }
+}
+
+#[inline(always)]
+fn make_keys(logits: &mut [i32], points: &[Point], bonus: impl Fn(Point) -> i32) {
+    for (key, &point) in logits.iter_mut().zip(points) {
+        let priority = (*key + bonus(point)).clamp(-MAX_PRIORITY, MAX_PRIORITY);
+        *key = priority << POINT_BITS | point.index() as i32;
     }
 }
 

@@ -110,7 +110,10 @@ impl<'a> Worker<'a> {
 
     #[inline]
     pub fn play(&mut self, point: Point) {
-        self.shared.table.prefetch(self.board.key_after(point) ^ self.unplayed as u64);
+        // A four is answered without a look at the table.
+        if !self.board.threat(point, self.board.to_move()).is_four() {
+            self.shared.table.prefetch(self.board.key_after(point) ^ self.unplayed as u64);
+        }
         self.evaluator.play(point, self.board.to_move());
         self.board.play(point);
         self.line.push(point);

@@ -207,8 +207,8 @@ impl<'a> Vct<'a> {
 
     fn edges_for(&mut self, points: &[Point]) -> Vec<Edge> {
         let hidden = self.evaluator.hidden(self.board.to_move());
-        let mut logits = Vec::with_capacity(points.len());
-        self.evaluator.policy(&hidden, points.iter().copied(), |_, logit| logits.push(logit));
+        let mut logits = vec![0; points.len()];
+        self.evaluator.write_policy(&hidden, points, &mut logits);
         let top = logits.iter().copied().max().unwrap_or(0);
         let edge = |(&point, logit): (&Point, i32)| Edge {
             point: Some(point),

@@ -267,11 +267,11 @@ mod tests {
             assert!(error.abs() < 0.15, "{logit} is out by {error} in {position:?}");
 
             let (mut total, mut best) = (0.0, 0.0);
-            evaluator.policy(&hidden, sample.choices.iter(), |point, logit| {
+            for (point, logit) in evaluator.policy(&hidden, sample.choices.iter()) {
                 let weight = (f64::from(logit) / f64::from(POLICY_UNIT)).exp();
                 total += weight;
                 best += if sample.best == Some(point) { weight } else { 0.0 };
-            });
+            }
             assert!(
                 sample.best.is_none() || ((total / best).ln() - loss.policy).abs() < 0.1,
                 "{position:?}"

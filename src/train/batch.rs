@@ -92,7 +92,7 @@ fn patterns_at(patterns: &Patterns, lines: &Lines, point: Point) -> [u16; 4] {
     let mut ids = [0; 4];
     Direction::unrolled(
         #[inline(always)]
-        |direction| ids[direction as usize] = patterns.id(lines.strip(point, direction), 0),
+        |direction| ids[direction as usize] = patterns.code(lines.strip(point, direction)).id(),
     );
     ids
 }

@@ -6,13 +6,16 @@ use super::{
     lanes::{Four, Lanes, add_scaled, dot, sum},
 };
 use crate::{
-    game::{Direction, GRID},
-    net::groups::{ACROSS, ALONG, FORK_GROUPS, LINKS, PAIRS},
+    game::Direction,
+    net::{
+        groups::{ACROSS, ALONG, FORK_GROUPS, LINKS, PAIRS},
+        sums::{LINES, line_of},
+    },
 };
 
 type Forks = [Lanes; FORK_GROUPS];
 /// A sum for each line in each direction.
-type LineSums = [[Lanes; GRID]; 4];
+type LineSums = [[Lanes; LINES]; 4];
 
 /// One board's forward pass.
 pub struct Trunk {
@@ -26,7 +29,7 @@ pub struct Trunk {
 
 impl Trunk {
     pub fn new() -> Self {
-        let lines = [[Lanes::ZERO; GRID]; 4];
+        let lines = [[Lanes::ZERO; LINES]; 4];
         Self { values: Vec::new(), links: Vec::new(), lines, blanks: Vec::new() }
     }
 
@@ -36,7 +39,7 @@ impl Trunk {
         self.values.clear();
         self.links.clear();
         self.blanks.clear();
-        self.lines = [[Lanes::ZERO; GRID]; 4];
+        self.lines = [[Lanes::ZERO; LINES]; 4];
         for &patterns in blanks {
             self.blanks.push((forks(table, patterns), 0.0));
         }
@@ -69,7 +72,7 @@ impl Trunk {
         (query, d_moves): (&Four, &[f32]),
     ) {
         // A link also counts in the pairs of every other point on its line.
-        let mut pulls = [[Lanes::ZERO; GRID]; 4];
+        let mut pulls = [[Lanes::ZERO; LINES]; 4];
         for ((site, links), &d_move) in sites.iter().zip(&self.links).zip(d_moves) {
             let d_pairs = d_pool[PAIRS] + query[PAIRS] * d_move;
             add_to_lines(&mut pulls, site, &times(links, d_pairs));
@@ -136,7 +139,7 @@ fn times(&[a, b, c, d]: &Four, factor: Lanes) -> Four {
 #[inline(always)]
 fn add_to_lines(lines: &mut LineSums, site: &Site, shares: &Four) {
     for direction in Direction::ALL {
-        lines[direction as usize][site.point.line(direction)] += shares[direction as usize];
+        lines[direction as usize][line_of(site.point, direction)] += shares[direction as usize];
     }
 }
 
@@ -146,7 +149,7 @@ fn rest_of_lines(lines: &LineSums, site: &Site, shares: &Four) -> Four {
     let mut rest = *shares;
     for direction in Direction::ALL {
         let index = direction as usize;
-        rest[index] = lines[index][site.point.line(direction)] - shares[index];
+        rest[index] = lines[index][line_of(site.point, direction)] - shares[index];
     }
     rest
 }

@@ -9,11 +9,8 @@ use tengen::{
 use crate::{cases, oracle, patterns::any_tangle, position, rng};
 
 fn outputs(evaluator: &mut Evaluator, position: &Position) -> (Outlook, Vec<(Point, i32)>) {
-    let (hidden, mut policy) = (evaluator.hidden(position.to_move), Vec::new());
-    evaluator.policy(&hidden, position.points_with(Square::Empty), |point, logit| {
-        policy.push((point, logit))
-    });
-    (evaluator.outlook(&hidden), policy)
+    let hidden = evaluator.hidden(position.to_move);
+    (evaluator.outlook(&hidden), evaluator.policy(&hidden, position.points_with(Square::Empty)))
 }
 
 /// Plays and undoes at random on the best instruction set, asking only now and then, and

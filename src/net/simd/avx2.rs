@@ -1,15 +1,15 @@
 //! The kernels in AVX2. `Isa` documents them.
 
-use std::{arch::x86_64::*, mem::transmute};
+use std::{arch::x86_64::*, mem::transmute, ops::Range};
 
-use super::{
-    Change, Embedding, Layer, LineSums, POINT_CEILING, POOL_SHIFTS, Site, Totals, WEIGHT_ONE,
-};
+use super::{Embedding, Layer, POINT_CEILING, POOL_SHIFTS, WEIGHT_ONE};
 use crate::{
     game::{Direction, Point},
     net::{
         WIDTH,
+        codes::{CENTRE, Swaps},
         groups::{ACROSS, ALONG, FORK_GROUPS, Group, Groups, LINKS, PAIRS},
+        sums::{Sums, line_of},
     },
 };
 
@@ -87,46 +87,78 @@ fn update(old: Group<i16>, step: __m256i, new: &mut Group<i16>) -> Two {
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2")]
-pub fn apply(
-    patterns: &[Embedding],
-    changes: [&[Change]; 4],
-    sites: &mut [Site],
-    totals: &mut Totals,
-) {
-    apply_direction::<0>(patterns, changes[0], sites, totals);
-    apply_direction::<1>(patterns, changes[1], sites, totals);
-    apply_direction::<2>(patterns, changes[2], sites, totals);
-    apply_direction::<3>(patterns, changes[3], sites, totals);
+pub fn apply(patterns: &[Embedding], centre: Point, swaps: &[Swaps; 4], sums: &mut Sums) {
+    sums.make_room();
+    apply_direction::<0>(patterns, centre, &swaps[0], sums);
+    apply_direction::<1>(patterns, centre, &swaps[1], sums);
+    apply_direction::<2>(patterns, centre, &swaps[2], sums);
+    apply_direction::<3>(patterns, centre, &swaps[3], sums);
+    // All four of the centre's patterns change.
+    change_sites(sums, 0..1, |_| {
+        let (mut totals, mut links) = ([_mm256_setzero_si256(); 4], [_mm256_setzero_si256(); 4]);
+        for (swaps, link) in swaps.iter().zip(&mut links) {
+            let steps = steps(patterns, swaps, CENTRE);
+            *link = _mm256_sub_epi16(steps[ALONG], steps[ACROSS]);
+            for (total, step) in totals.iter_mut().zip(steps) {
+                *total = _mm256_add_epi16(*total, step);
+            }
+        }
+        for link in &mut links {
+            *link = _mm256_add_epi16(*link, totals[ACROSS]);
+        }
+        Some((centre, [totals[0], totals[1]], links))
+    });
 }
 
 #[inline]
 #[target_feature(enable = "avx2,bmi1,bmi2")]
 fn apply_direction<const DIRECTION: usize>(
     patterns: &[Embedding],
-    changes: &[Change],
-    sites: &mut [Site],
-    totals: &mut Totals,
+    centre: Point,
+    swaps: &Swaps,
+    sums: &mut Sums,
 ) {
+    change_sites(sums, swaps.places(), |place| {
+        if place == CENTRE {
+            return None;
+        }
+        let steps = steps(patterns, swaps, place);
+        let mut links = [steps[ACROSS]; 4];
+        links[DIRECTION] = steps[ALONG];
+        let point = centre.step(Direction::ALL[DIRECTION], place as i32 - CENTRE as i32);
+        Some((point, [steps[0], steps[1]], links))
+    });
+}
+
+/// Gives some points new sums. `change` names the point at a place, if it has one to change, and
+/// the steps to add to its forks and its links.
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2")]
+fn change_sites(
+    sums: &mut Sums,
+    places: Range<usize>,
+    change: impl Fn(usize) -> Option<(Point, Two, Four)>,
+) {
+    let Sums { totals, slots, sites, next_slot } = sums;
+    let first_slot = std::mem::replace(next_slot, *next_slot + places.end);
+    let (older, newer) = sites.split_at_mut(first_slot);
+    let newer = &mut newer[..places.end];
     let zero = _mm256_setzero_si256();
     let (mut forks, mut pairs, mut links) = ([zero; FORK_GROUPS], [zero; 2], zero);
-    for change in changes {
-        let (older, newer) = sites.split_at_mut(change.new_slot.into());
-        let (old, new) = (&older[usize::from(change.old_slot)], &mut newer[0]);
-        let removed = &patterns[usize::from(change.old_pattern)].0;
-        let added = &patterns[usize::from(change.new_pattern)].0;
-        let step = |group: usize| _mm256_sub_epi16(load(added[group]), load(removed[group]));
+    for place in places {
+        let Some((point, fork_steps, link_steps)) = change(place) else { continue };
+        let old_slot = std::mem::replace(&mut slots[point.index()], (first_slot + place) as u16);
+        let (old, new) = (&older[usize::from(old_slot)], &mut newer[place]);
         for (group, total) in forks.iter_mut().enumerate() {
-            let [_, growth] = update(old.forks[group], step(group), &mut new.forks[group]);
+            let [_, growth] = update(old.forks[group], fork_steps[group], &mut new.forks[group]);
             *total = _mm256_add_epi16(*total, growth);
         }
-        let (along, across) = (step(ALONG), step(ACROSS));
         // Two directions at a time, for want of registers.
         for first in [0, 2] {
             let mut factors = [[zero; 2]; 2];
             for (i, factors) in (first..).zip(&mut factors) {
-                let step = if i == DIRECTION { along } else { across };
-                let [link, growth] = update(old.links[i], step, &mut new.links[i]);
-                let line = &mut totals.lines[i][change.point.line(Direction::ALL[i])];
+                let [link, growth] = update(old.links[i], link_steps[i], &mut new.links[i]);
+                let line = &mut totals.lines[i][line_of(point, Direction::ALL[i])];
                 *factors = [growth, _mm256_sub_epi16(load(*line), link)];
                 *line = store(_mm256_add_epi16(load(*line), growth));
                 links = _mm256_add_epi16(links, growth);
@@ -142,6 +174,17 @@ fn apply_direction<const DIRECTION: usize>(
     add_to_pool(&mut totals.pool[1], widen(forks[1]));
     add_to_pool(&mut totals.pool[PAIRS], pairs);
     add_to_pool(&mut totals.pool[LINKS], widen(links));
+}
+
+/// The new pattern's values less the old one's.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn steps(patterns: &[Embedding], swaps: &Swaps, place: usize) -> Four {
+    let mut steps = load_four(&patterns[usize::from(swaps.new[place])].0);
+    for (step, old) in steps.iter_mut().zip(load_four(&patterns[usize::from(swaps.old[place])].0)) {
+        *step = _mm256_sub_epi16(*step, old);
+    }
+    steps
 }
 
 #[target_feature(enable = "avx2")]
@@ -174,35 +217,31 @@ pub fn dense<const INPUT_PAIRS: usize>(
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2")]
-pub fn dots<'a>(
-    query: &Groups<i16>,
-    lines: &LineSums,
-    sites: impl Iterator<Item = (Point, &'a Site)>,
-    mut each: impl FnMut(Point, i32),
-) {
+pub fn dots(query: &Groups<i16>, sums: &Sums, points: &[Point], dots: &mut [i32]) {
     let query = load_four(query);
-    for (point, site) in sites {
+    for (&point, dot) in points.iter().zip(dots) {
         let mut total = _mm256_setzero_si256();
-        for (values, query) in values(point, site, lines).into_iter().zip(query) {
+        for (values, query) in values(point, sums).into_iter().zip(query) {
             total = _mm256_add_epi32(total, _mm256_madd_epi16(values, query));
         }
         let mut half =
             _mm_add_epi32(_mm256_castsi256_si128(total), _mm256_extracti128_si256::<1>(total));
         half = _mm_add_epi32(half, _mm_shuffle_epi32::<0b01_00_11_10>(half));
         half = _mm_add_epi32(half, _mm_shuffle_epi32::<0b10_11_00_01>(half));
-        each(point, _mm_cvtsi128_si32(half));
+        *dot = _mm_cvtsi128_si32(half);
     }
 }
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn values(point: Point, site: &Site, lines: &LineSums) -> Four {
+fn values(point: Point, sums: &Sums) -> Four {
     const SHARE: i32 = POOL_SHIFTS[PAIRS] as i32 + 1;
-    let zero = _mm256_setzero_si256();
+    let (site, lines, zero) = (sums.site(point), &sums.totals.lines, _mm256_setzero_si256());
     let (mut factors, mut total, mut pairs) = ([[zero; 2]; 4], zero, [zero; 2]);
     for (i, factors) in factors.iter_mut().enumerate() {
         let link = clip(load(site.links[i]));
-        *factors = [link, _mm256_sub_epi16(load(lines[i][point.line(Direction::ALL[i])]), link)];
+        *factors =
+            [link, _mm256_sub_epi16(load(lines[i][line_of(point, Direction::ALL[i])]), link)];
         total = _mm256_add_epi16(total, link);
     }
     add_products(&mut pairs, factors[0], factors[1]);

@@ -4,11 +4,8 @@
 mod avx2;
 mod portable;
 
-use super::{
-    CLIP, WIDTH,
-    groups::{FORK_GROUPS, Group, Groups},
-};
-use crate::game::{GRID, Point};
+use super::{CLIP, WIDTH, codes::Swaps, groups::Groups, sums::Sums};
+use crate::game::Point;
 
 /// The fixed-point forms of 1: in a point's values, in a hidden layer, and in a weight.
 pub const POINT_ONE: i32 = 128;
@@ -24,41 +21,11 @@ pub const POOL_SHIFTS: [u32; 4] = [0, 0, POINT_ONE.ilog2(), 1];
 #[repr(C, align(128))]
 pub struct Embedding(pub Groups<i16>);
 
-/// The sums of a point's four patterns, before they are clipped.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(64))]
-pub struct Site {
-    forks: [Group<i16>; FORK_GROUPS],
-    /// By direction.
-    links: [Group<i16>; 4],
-}
-
-/// The sum of the links along each line in each direction.
-pub type LineSums = [[Group<i16>; GRID]; 4];
-
-/// The sums over a board, less those over the empty board.
-#[derive(Clone, Default)]
-#[repr(C, align(64))]
-pub struct Totals {
-    pub lines: LineSums,
-    pub pool: Groups<i32>,
-}
-
 /// A dense layer of `2 * INPUT_PAIRS` inputs. Weights come in pairs, as multiply-add takes them.
 #[repr(C, align(64))]
 pub struct Layer<const INPUT_PAIRS: usize> {
     pub weights: [[[i16; 2]; WIDTH]; INPUT_PAIRS],
     pub bias: [i32; WIDTH],
-}
-
-/// One of a point's four patterns giving way to another.
-#[derive(Clone, Copy, Default)]
-pub struct Change {
-    pub point: Point,
-    pub old_slot: u16,
-    pub new_slot: u16,
-    pub old_pattern: u16,
-    pub new_pattern: u16,
 }
 
 /// An instruction set that this processor has: only detection can make one that is not portable.
@@ -97,16 +64,10 @@ impl Isa {
         if self.avx2 { "avx2" } else { "portable" }
     }
 
-    /// Makes each direction's changes to the sites, and keeps the totals in step.
+    /// Swaps the patterns along the four lines of a move, and keeps the totals in step.
     #[inline]
-    pub fn apply(
-        self,
-        patterns: &[Embedding],
-        changes: [&[Change]; 4],
-        sites: &mut [Site],
-        totals: &mut Totals,
-    ) {
-        dispatch!(self, apply(patterns, changes, sites, totals))
+    pub fn apply(self, patterns: &[Embedding], centre: Point, swaps: &[Swaps; 4], sums: &mut Sums) {
+        dispatch!(self, apply(patterns, centre, swaps, sums))
     }
 
     /// The layer's outputs, saturated, and raised to at least `floor`.
@@ -120,16 +81,10 @@ impl Isa {
         dispatch!(self, dense(layer, &input.as_chunks().0[..INPUT_PAIRS], floor))
     }
 
-    /// Calls `each` with the dot product of the query and each point's values.
+    /// The dot product of the query and each point's values.
     #[inline]
-    pub fn dots<'a>(
-        self,
-        query: &Groups<i16>,
-        lines: &LineSums,
-        sites: impl Iterator<Item = (Point, &'a Site)>,
-        each: impl FnMut(Point, i32),
-    ) {
-        dispatch!(self, dots(query, lines, sites, each))
+    pub fn dots(self, query: &Groups<i16>, sums: &Sums, points: &[Point], dots: &mut [i32]) {
+        dispatch!(self, dots(query, sums, points, dots))
     }
 
     /// Runs plain code with this instruction set at the compiler's disposal. It reaches only what
@@ -140,13 +95,13 @@ impl Isa {
     }
 }
 
-/// Asks for the cache line that holds the start of a value.
+/// Asks for the cache line that holds an address, which need not be valid.
 #[inline(always)]
-pub fn prefetch<T>(_value: &T) {
+pub fn prefetch<T>(_address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has the instruction, and it reads nothing.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(_value).cast());
+        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
     }
 }

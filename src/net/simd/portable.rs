@@ -2,14 +2,14 @@
 
 use std::array::from_fn;
 
-use super::{
-    Change, Embedding, Layer, LineSums, POINT_CEILING, POOL_SHIFTS, Site, Totals, WEIGHT_ONE,
-};
+use super::{Embedding, Layer, POINT_CEILING, POOL_SHIFTS, WEIGHT_ONE};
 use crate::{
     game::{Direction, Point},
     net::{
         WIDTH,
+        codes::{CENTRE, Swaps},
         groups::{ACROSS, ALONG, FORK_GROUPS, Group, Groups, LINKS, PAIRS},
+        sums::{Site, Sums, Totals, line_of},
     },
 };
 
@@ -43,7 +43,8 @@ impl Totals {
         }
         for (index, direction) in Direction::ALL.into_iter().enumerate() {
             let (old, new) = (clip(&old.links[index]), clip(&new.links[index]));
-            for (lane, line) in self.lines[index][point.line(direction)].iter_mut().enumerate() {
+            for (lane, line) in self.lines[index][line_of(point, direction)].iter_mut().enumerate()
+            {
                 let (growth, partners) = (new[lane] - old[lane], *line - old[lane]);
                 let pairs = &mut self.pool[PAIRS][lane];
                 *pairs = pairs.wrapping_add(i32::from(growth) * i32::from(partners));
@@ -54,22 +55,29 @@ impl Totals {
     }
 }
 
-pub fn apply(
-    patterns: &[Embedding],
-    changes: [&[Change]; 4],
-    sites: &mut [Site],
-    totals: &mut Totals,
-) {
-    for (direction, changes) in Direction::ALL.into_iter().zip(changes) {
-        for change in changes {
-            let old = sites[usize::from(change.old_slot)];
-            let new = &mut sites[usize::from(change.new_slot)];
-            *new = old;
-            let pattern = |id: u16| &patterns[usize::from(id)];
-            new.swap(direction, pattern(change.old_pattern), pattern(change.new_pattern));
-            totals.swap(change.point, &old, new);
+pub fn apply(patterns: &[Embedding], centre: Point, swaps: &[Swaps; 4], sums: &mut Sums) {
+    let mut centre_site = *sums.site(centre);
+    for (direction, swaps) in Direction::ALL.into_iter().zip(swaps) {
+        let swap = |site: &mut Site, place: usize| {
+            let [old, new] =
+                [swaps.old[place], swaps.new[place]].map(|id| &patterns[usize::from(id)]);
+            site.swap(direction, old, new);
+        };
+        swap(&mut centre_site, CENTRE);
+        for place in swaps.places().filter(|&place| place != CENTRE) {
+            let point = centre.step(direction, place as i32 - CENTRE as i32);
+            let mut site = *sums.site(point);
+            swap(&mut site, place);
+            replace(sums, point, site);
         }
     }
+    replace(sums, centre, centre_site);
+}
+
+fn replace(sums: &mut Sums, point: Point, new: Site) {
+    let old = *sums.site(point);
+    sums.totals.swap(point, &old, &new);
+    sums.set_site(point, new);
 }
 
 pub fn dense<const INPUT_PAIRS: usize>(
@@ -87,24 +95,20 @@ pub fn dense<const INPUT_PAIRS: usize>(
     totals.map(|total| (total >> WEIGHT_ONE.ilog2()).clamp(floor.into(), i16::MAX.into()) as i16)
 }
 
-pub fn dots<'a>(
-    query: &Groups<i16>,
-    lines: &LineSums,
-    sites: impl Iterator<Item = (Point, &'a Site)>,
-    mut each: impl FnMut(Point, i32),
-) {
-    for (point, site) in sites {
-        let values = values(point, site, lines);
+pub fn dots(query: &Groups<i16>, sums: &Sums, points: &[Point], dots: &mut [i32]) {
+    for (&point, dot) in points.iter().zip(dots) {
+        let values = values(point, sums);
         let products = values.as_flattened().iter().zip(query.as_flattened());
         let products = products.map(|(&value, &weight)| i32::from(value) * i32::from(weight));
-        each(point, products.fold(0, i32::wrapping_add));
+        *dot = products.fold(0, i32::wrapping_add);
     }
 }
 
-fn values(point: Point, site: &Site, lines: &LineSums) -> Groups<i16> {
+fn values(point: Point, sums: &Sums) -> Groups<i16> {
+    let (site, lines) = (sums.site(point), &sums.totals.lines);
     let (mut pairs, mut links): (Group<i32>, Group<i16>) = Default::default();
     for (index, direction) in Direction::ALL.into_iter().enumerate() {
-        let line = &lines[index][point.line(direction)];
+        let line = &lines[index][line_of(point, direction)];
         for (lane, link) in clip(&site.links[index]).into_iter().enumerate() {
             pairs[lane] += i32::from(link) * i32::from(line[lane] - link);
             links[lane] += link;
