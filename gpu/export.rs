@@ -32,7 +32,7 @@ fn tables(rule: Rule) -> Vec<u8> {
         let squares: [_; 11] = std::array::from_fn(|at| Square::from_bits(window >> (2 * at)));
         let strip = Strip::from_squares(&squares);
         let [black, white] = Color::BOTH.map(|color| Classes::of(rule).class(strip, color) as u16);
-        words.extend([PATTERNS.code(strip).id(), black | white << 4]);
+        words.extend([PATTERNS.code(strip).shape(), black | white << 4]);
     }
     for recipe in recipes(rule).flatten() {
         words.extend(&recipe.rows[..6]);

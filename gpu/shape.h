@@ -1,7 +1,9 @@
 // The net's shape, and where each of its parameters lies. It follows src/net/weights.rs.
 #pragma once
 
-constexpr int PATTERNS = 22143, WINDOW_ROWS = 3 << 10, CLASS_ROWS = 3 * 11 * 11, SEATS = 5;
+// A pattern is a shape, straight or diagonal.
+constexpr int SHAPES = 22143, SLANTS = 2, PATTERNS = SLANTS * SHAPES;
+constexpr int WINDOW_ROWS = SLANTS * 3 << 10, CLASS_ROWS = SLANTS * 3 * 11 * 11, SEATS = 5;
 
 // A group has eight values from each side's view. A pattern's groups are its forks, what it adds to
 // links across its line, and what it adds along it. A point's are its forks, pairs and links.
@@ -30,7 +32,7 @@ struct Block {
 
 struct Weights {
     // The patterns' own rows, and then the windows'.
-    float rows[PATTERNS + WINDOW_ROWS][VIEW];
+    float rows[SHAPES + WINDOW_ROWS][VIEW];
     Block shared, seats[SEATS];
 };
 

@@ -15,7 +15,7 @@ enum Color : u8 { BLACK, WHITE };
 enum Outcome : u8 { DRAW, BLACK_WINS, WHITE_WINS };
 
 struct RuleTables {
-    // By the five squares on each side of a point: its pattern if it is empty, and then in the
+    // By the five squares on each side of a point: its shape if it is empty, and then in the
     // upper half black's class and white's, at four bits each.
     u32 lines[1 << 20];
     // The rows that add up to each side's view of a pattern.

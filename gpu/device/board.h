@@ -102,6 +102,7 @@ __device__ inline int square_in(Window window, int offset) {
 __device__ inline u32 look_up(Window window) {
     return __ldg(board.table + ((window & 0x3FF) | window >> 12 << 10));
 }
+__device__ inline u16 pattern_of(u16 shape, int direction) { return shape + direction / 2 * SHAPES; }
 __device__ inline int class_of(Window window, int color) {
     return int(look_up(window) >> (16 + 4 * color) & 15);
 }
@@ -155,7 +156,7 @@ __device__ inline void update_threats(Point point, bool is_vacant) {
 __device__ inline bool update_line(Point point, int direction) {
     const Window window = window_at(point, direction);
     const u32 entry = look_up(window);
-    board.patterns[cell_of(point)].ids[direction] = u16(entry + square_in(window, 0));
+    board.patterns[cell_of(point)].ids[direction] = pattern_of(entry + square_in(window, 0), direction);
     reinterpret_cast<u8*>(&board.classes[cell_of(point)])[direction] = u8(entry >> 16);
     return square_in(window, 0) == 0;
 }

@@ -84,7 +84,7 @@ KERNEL void adam_kernel(const __grid_constant__ AdamJob job) {
     share_out(sizeof(Weights) / 4, [&](int index) {
         const size_t byte = size_t(4) * index;
         // Weaker than the engine's trainer has it, for ten times the data.
-        const float decay = index < PATTERNS * VIEW            ? 0.045F
+        const float decay = index < SHAPES * VIEW              ? 0.045F
                             : byte < offsetof(Weights, shared) ? 0.006F
                             : byte < offsetof(Weights, seats)  ? 0.0015F
                                                                : 0.03F;

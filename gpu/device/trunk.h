@@ -132,7 +132,8 @@ __device__ inline void find_sites(PointSet choices) {
     }
     for (int index = lane(); index < 4 * BLANKS; index += LANES) {
         const Window window = window_at(point_at(index / 4 % 5, index / 4 / 5), index % 4);
-        trunk.blanks[index / 4].ids[index % 4] = u16(look_up((window & window >> 1 & 0x155555) * 3));
+        trunk.blanks[index / 4].ids[index % 4] =
+            pattern_of(look_up((window & window >> 1 & 0x155555) * 3), index % 4);
     }
     __syncwarp();
 }

@@ -44,7 +44,7 @@ void write_file(const std::string& path, const std::string& header, const void* 
 
 // A net file has rows of 32 values, each with a scale. The patterns' own rows are in bytes.
 constexpr std::size_t ROW = 32, ROWS = (sizeof(Weights) / 4 + ROW - 1) / ROW,
-                      COARSE_ROWS = PATTERNS * VIEW / ROW;
+                      COARSE_ROWS = SHAPES * VIEW / ROW;
 constexpr std::size_t NET_BYTES = ROWS * (4 + 2 * ROW) - COARSE_ROWS * ROW;
 
 template <class Integer> const char* read_row(const char* bytes, float* row) {

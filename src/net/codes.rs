@@ -17,7 +17,7 @@ pub const CENTRE: usize = REACH as usize;
 #[derive(Default)]
 pub struct Swaps {
     /// The places in the stretch that see the move: from the first, up to the second.
-    pub seen: [u16; 2],
+    seen: [u16; 2],
     pub old: Stretch<u16>,
     pub new: Stretch<u16>,
 }
@@ -25,6 +25,8 @@ pub struct Swaps {
 impl Swaps {
     #[inline(always)]
     pub fn places(&self) -> Range<usize> {
+        // The remainder changes nothing, but spares the kernel its bounds checks.
+
         let [start, end] = self.seen.map(|place| usize::from(place) % self.old.len());
         start..end
     }
@@ -49,7 +51,7 @@ impl Codes {
     }
 
     pub fn id(&self, point: Point, direction: Direction) -> u16 {
-        self.by_line[direction as usize][place(point, direction)].id()
+        self.by_line[direction as usize][place(point, direction)].id(direction)
     }
 
     #[inline(always)]
@@ -71,9 +73,9 @@ impl Codes {
         let (mut codes, stone) = (*stretch, STONES[color as usize]);
         for (place, code) in codes.iter_mut().enumerate() {
             let sees = (swaps.seen[0] <= place as u16) & ((place as u16) < swaps.seen[1]);
-            swaps.old[place] = code.id();
+            swaps.old[place] = code.id(direction);
             *code = code.plus(if sees { stone[place] } else { Code::default() });
-            swaps.new[place] = code.id();
+            swaps.new[place] = code.id(direction);
         }
         *stretch = codes;
         swaps

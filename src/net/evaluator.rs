@@ -1,4 +1,4 @@
-//! A net's sums, kept in step with a search.
+//! Keeps a board's codes and sums in step with a search, and runs the layers on them.
 //!
 //! Moves are applied only when a value is wanted, so a move and its undo cost nothing if none was.
 
@@ -33,7 +33,6 @@ pub struct Hidden {
 
 pub struct Evaluator<'a> {
     net: &'a Net,
-
     moves: Vec<(Point, Color)>,
     /// How many of the moves are applied. The later ones are still pending.
     applied: usize,

@@ -1,9 +1,10 @@
-//! Numbers for the nine-square line patterns. A pattern and its mirror image share one.
+//! Numbers for the nine-square line patterns. A pattern and its mirror image share one, but a
+//! diagonal pattern differs from a straight one.
 
 use std::sync::LazyLock;
 
 use crate::{
-    game::{Color, Square},
+    game::{Color, Direction, Square},
     pattern::Strip,
 };
 
@@ -12,7 +13,10 @@ pub const SPAN: usize = 2 * REACH as usize + 1;
 /// Runs of up to four squares, ended early by a wall.
 const SIDES: usize = 1 + 3 + 9 + 27 + 81;
 /// Unordered pairs of sides, around an empty point or a stone of either colour.
-pub const COUNT: usize = SIDES * (SIDES + 1) / 2 * 3;
+pub const SHAPES: usize = SIDES * (SIDES + 1) / 2 * 3;
+/// Straight and diagonal. Diagonals cross each other only on every second point, so they play differently.
+pub const SLANTS: usize = 2;
+pub const COUNT: usize = SLANTS * SHAPES;
 
 pub type Pattern = [Square; SPAN];
 
@@ -45,7 +49,12 @@ impl Code {
     }
 
     #[inline(always)]
-    pub fn id(self) -> u16 {
+    pub fn id(self, direction: Direction) -> u16 {
+        self.shape() + direction as u16 / 2 * SHAPES as u16
+    }
+
+    #[inline(always)]
+    pub fn shape(self) -> u16 {
         let side = |shift: u32| self.0 >> shift & ((1 << Self::SIDE_BITS) - 1);
         let (behind, ahead) = (side(0), side(Self::SIDE_BITS));
         let (low, high) = (behind.min(ahead), behind.max(ahead));
@@ -56,7 +65,7 @@ impl Code {
 pub struct Patterns {
     /// By `Strip::key`: the code of the pattern with those sides and an empty centre.
     codes: Box<[Code; 1 << 16]>,
-    by_id: Vec<Pattern>,
+    shapes: Vec<Pattern>,
 }
 
 pub static PATTERNS: LazyLock<Patterns> = LazyLock::new(Patterns::new);
@@ -74,14 +83,14 @@ impl Patterns {
         let ahead: [u16; 256] = std::array::from_fn(|key| side_number(key, [0, 1, 2, 3]));
         let behind: [u16; 256] = std::array::from_fn(|key| side_number(key, [3, 2, 1, 0]));
         let code = |key: usize| Code(behind[key % 256] | ahead[key / 256] << Code::SIDE_BITS);
-        let mut by_id = Vec::with_capacity(COUNT);
+        let mut shapes = Vec::with_capacity(SHAPES);
         for (high, &[e, f, g, h]) in sides.iter().enumerate() {
             for &[d, c, b, a] in &sides[..=high] {
                 let centres = [Square::Empty, Square::Black, Square::White];
-                by_id.extend(centres.map(|centre| [a, b, c, d, centre, e, f, g, h]));
+                shapes.extend(centres.map(|centre| [a, b, c, d, centre, e, f, g, h]));
             }
         }
-        Self { codes: Box::new(std::array::from_fn(code)), by_id }
+        Self { codes: Box::new(std::array::from_fn(code)), shapes }
     }
 
     /// The pattern at the centre of the strip, which must not be a wall.
@@ -90,8 +99,8 @@ impl Patterns {
         Code(self.codes[strip.key(0, REACH)].0 | (strip.at(0) as u16) << (2 * Code::SIDE_BITS))
     }
 
-    /// Every pattern, in order of number.
-    pub fn all(&self) -> &[Pattern] {
-        &self.by_id
+    /// Every shape, in order of number.
+    pub fn shapes(&self) -> &[Pattern] {
+        &self.shapes
     }
 }

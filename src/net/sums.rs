@@ -94,17 +94,17 @@ impl Sums {
 
     #[inline(always)]
     pub fn back_up(&mut self, centre: Point, backup: &mut Backup) {
-        self.pair_with::<false>(centre, backup);
+        self.copy_parts::<false>(centre, backup);
     }
 
     #[inline(always)]
     pub fn restore(&mut self, centre: Point, backup: &mut Backup) {
-        self.pair_with::<true>(centre, backup);
+        self.copy_parts::<true>(centre, backup);
     }
 
-    /// Copies each part of a backup one way or the other.
+    /// One routine goes both ways, so that no part can be saved and not restored.
     #[inline(always)]
-    fn pair_with<const RESTORE: bool>(&mut self, centre: Point, backup: &mut Backup) {
+    fn copy_parts<const RESTORE: bool>(&mut self, centre: Point, backup: &mut Backup) {
         #[inline(always)]
         fn copy<T: Copy>(restore: bool, live: &mut T, saved: &mut T) {
             if restore { *live = *saved } else { *saved = *live }

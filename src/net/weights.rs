@@ -8,7 +8,7 @@ use std::{
 use super::{
     CLIP, WIDTH,
     groups::{ALONG, HALF},
-    patterns::{self, PATTERNS, Pattern},
+    patterns::{COUNT, PATTERNS, Pattern, SHAPES, SLANTS},
 };
 use crate::{
     game::{Color, Rule, Square},
@@ -17,10 +17,10 @@ use crate::{
 
 pub type Row = [f32; WIDTH];
 
-/// A row for each pattern.
-pub const PATTERN_ROWS: Range<usize> = 0..patterns::COUNT;
-/// A row for each five-square window, at each of three distances from the pattern's centre.
-pub const WINDOW_ROWS: Range<usize> = after(PATTERN_ROWS, 3 << 10);
+/// A row for each shape of pattern.
+pub const PATTERN_ROWS: Range<usize> = 0..SHAPES;
+/// A row for each slant, each of three distances from a pattern's centre, and each five-square window.
+pub const WINDOW_ROWS: Range<usize> = after(PATTERN_ROWS, (SLANTS * 3) << 10);
 /// The block that all rules share. Each seat has another, which is added to it.
 pub const SHARED_ROWS: Range<usize> = after(WINDOW_ROWS, block::ROWS);
 pub const SEAT_ROWS: Range<usize> = after(SHARED_ROWS, SEATS * block::ROWS);
@@ -33,10 +33,10 @@ const SEATS: usize = 5;
 
 /// The rows of a block. A layer has a row for each input, and then its bias.
 pub mod block {
-    use super::{Class, Range, WIDTH, after};
+    use super::{Class, Range, SLANTS, WIDTH, after};
 
-    /// A row for each centre square and pair of classes, own and enemy.
-    pub const CLASSES: Range<usize> = 0..3 * Class::ALL.len() * Class::ALL.len();
+    /// A row for each slant, centre square and pair of classes, own and enemy.
+    pub const CLASSES: Range<usize> = 0..SLANTS * 3 * Class::ALL.len() * Class::ALL.len();
     pub const FIRST: Range<usize> = after(CLASSES, 2 * WIDTH + 1);
     pub const SECOND: Range<usize> = after(FIRST, WIDTH + 1);
     /// A row of weights for each of the value, its fall and its rise, and a row of their biases.
@@ -48,8 +48,8 @@ pub mod block {
     };
     pub const ROWS: usize = QUERY[1].end;
 
-    pub fn class_row(centre: usize, own: Class, enemy: Class) -> usize {
-        (centre * Class::ALL.len() + own as usize) * Class::ALL.len() + enemy as usize
+    pub fn class_row(slant: usize, centre: usize, own: Class, enemy: Class) -> usize {
+        ((slant * 3 + centre) * Class::ALL.len() + own as usize) * Class::ALL.len() + enemy as usize
     }
 }
 
@@ -79,7 +79,8 @@ pub struct Recipe {
 /// Each pattern's recipes under a rule, for black's view and for white's.
 pub fn recipes(rule: Rule) -> impl Iterator<Item = [Recipe; 2]> {
     let classes = Classes::of(rule);
-    PATTERNS.all().iter().map(move |pattern| {
+    (0..COUNT).map(move |id| {
+        let (slant, pattern) = (id / SHAPES, &PATTERNS.shapes()[id % SHAPES]);
         let strip = Strip::from_squares(pattern);
         let is_bare = pattern.iter().all(|square| square.color().is_none());
         Color::BOTH.map(|color| {
@@ -89,21 +90,23 @@ pub fn recipes(rule: Rule) -> impl Iterator<Item = [Recipe; 2]> {
                 Color::White => pattern.map(Square::with_colors_swapped),
             };
             let [own, enemy] = [color, !color].map(|side| classes.class(strip, side));
-            let class_row = block::class_row(seen[4] as usize, own, enemy);
+            let class_row = block::class_row(slant, seen[4] as usize, own, enemy);
             let [shared, seat] = block_starts(rule, color).map(|start| start + class_row);
-            let [a, b, c, d, e] = window_rows(&seen);
-            let own_row = usize::from(PATTERNS.code(Strip::from_squares(&seen)).id());
+            let [a, b, c, d, e] = window_rows(slant, &seen);
+            let own_row = usize::from(PATTERNS.code(Strip::from_squares(&seen)).shape());
             Recipe { rows: [own_row, a, b, c, d, e, shared, seat].map(|row| row as u16), is_bare }
         })
     })
 }
 
 /// Windows are read from the outside in, so that a mirrored pattern gets the same rows.
-fn window_rows(pattern: &Pattern) -> [usize; 5] {
+fn window_rows(slant: usize, pattern: &Pattern) -> [usize; 5] {
     let mut mirrored = *pattern;
     mirrored.reverse();
     let row = |squares: &Pattern, start: usize| {
-        let code = squares[start..start + 5].iter().fold(start, |code, &s| code << 2 | s as usize);
+        let code = squares[start..start + 5]
+            .iter()
+            .fold(slant * 3 + start, |code, &s| code << 2 | s as usize);
         WINDOW_ROWS.start + code
     };
     let middle = row(pattern, 2).min(row(&mirrored, 2));

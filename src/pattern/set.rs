@@ -63,7 +63,7 @@ impl PointSet {
         })
     }
 
-    /// The same, written to a buffer that has room for a whole board.
+    /// The same, written to a buffer with room for the largest board.
     #[inline(always)]
     pub fn list<'a>(&self, buffer: &'a mut [Point; 512]) -> &'a [Point] {
         let mut count = 0;

@@ -16,7 +16,7 @@ const UNLIMITED: i64 = i32::MAX as i64;
 const CONTINUOUS: i64 = 2;
 
 /// All that the process holds besides the table, with a third to spare, and more for each thread.
-const BASE_MEMORY: u64 = 21 << 20;
+const BASE_MEMORY: u64 = 25 << 20;
 const THREAD_MEMORY: u64 = 2 << 20;
 /// The most table to take with no `max_memory`, and with an unlimited one.
 const MODEST_TABLE: u64 = 48 << 20;

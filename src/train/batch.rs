@@ -92,7 +92,9 @@ fn patterns_at(patterns: &Patterns, lines: &Lines, point: Point) -> [u16; 4] {
     let mut ids = [0; 4];
     Direction::unrolled(
         #[inline(always)]
-        |direction| ids[direction as usize] = patterns.code(lines.strip(point, direction)).id(),
+        |direction| {
+            ids[direction as usize] = patterns.code(lines.strip(point, direction)).id(direction)
+        },
     );
     ids
 }

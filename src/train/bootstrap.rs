@@ -10,6 +10,7 @@ use crate::{
     net::{
         WIDTH, Weights,
         groups::{ACROSS, ALONG, HALF},
+        patterns::SLANTS,
         weights::{OUTPUTS, SHARED_ROWS, WINDOW_ROWS, block},
     },
     pattern::Class,
@@ -66,9 +67,9 @@ pub fn hand_set_weights() -> Weights {
     randomise(&mut shared[block::FIRST], 0.15);
     randomise(&mut shared[block::SECOND], 0.25);
 
-    for own in Class::ALL {
+    for (slant, own) in (0..SLANTS).flat_map(|slant| Class::ALL.map(|own| (slant, own))) {
         for enemy in Class::ALL {
-            let row = &mut shared[block::class_row(Square::Empty as usize, own, enemy)];
+            let row = &mut shared[block::class_row(slant, Square::Empty as usize, own, enemy)];
             row[LINES] = line_score(own);
             row[FORKS] = line_score(own) - FORK_THRESHOLD / 4.0;
             for (link, [across, along]) in LINK_SEEDS.into_iter().enumerate() {
