@@ -55,30 +55,12 @@ __device__ inline int prune(Query query, Entry entry, int eval, bool faces_three
 __device__ inline bool answers(Entry entry, Query query) {
     const bool is_deep_enough =
         query.depth <= 0 || (entry.depth > 0 && entry.depth + table_slack >= query.depth);
-    const bool is_proof =
-        (is_win(entry.score) && entry.bound != UPPER) || (is_loss(entry.score) && entry.bound != LOWER);
-    return !query.on_pv && (is_deep_enough || is_proof) && entry.decides(query.beta);
+    return !query.on_pv && (is_deep_enough || is_proof(entry.score, entry.bound)) &&
+           entry.decides(query.beta);
 }
 
-OUT_OF_LINE int search(Query query) {
-    if (board.stones == AREA || worker.ply >= MAX_PLY) {
-        return 0;
-    }
-    if (const int plies = verdict()) {
-        return plies > 0 ? win_in(plies) : -win_in(-plies);
-    }
-    if (const int fastest_win = FIVE - worker.ply - 3; query.alpha >= fastest_win) {
-        return fastest_win;
-    }
-    set(worker.answers_four[worker.ply], has(mover() ^ 1, Threat::FIVE));
-    if (worker.answers_four[worker.ply]) {
-        return answer_four(query);
-    }
-    Entry entry = probe();
-    if (answers(entry, query)) {
-        return entry.score;
-    }
-
+// The rest of a node that the table has not settled.
+__device__ __forceinline__ int examine(Query query, Entry entry) {
     if (entry.bound == ABSENT) {
         entry = with_outlook(entry, evaluate());
     }
@@ -131,6 +113,28 @@ OUT_OF_LINE int search(Query query) {
     return best.score;
 }
 
+OUT_OF_LINE int search(Query query) {
+    if (board.stones == AREA || worker.ply >= MAX_PLY) {
+        return 0;
+    }
+    if (const int plies = verdict()) {
+        return plies > 0 ? win_in(plies) : -win_in(-plies);
+    }
+    if (const int fastest_win = FIVE - worker.ply - 3; query.alpha >= fastest_win) {
+        return fastest_win;
+    }
+    set(worker.answers_four[worker.ply], has(mover() ^ 1, Threat::FIVE));
+    if (worker.answers_four[worker.ply]) {
+        return answer_four(query);
+    }
+    const Entry entry = probe();
+    if (answers(entry, query)) {
+        return entry.score;
+    }
+    const int score = examine(query, entry);
+    return is_proof(entry.score, entry.bound) && !is_proven(score) ? entry.score : score;
+}
+
 __device__ inline void aspire(int depth) {
     const int expected = worker.best_score;
     const bool is_narrow = depth >= 4 && !is_proven(expected);
@@ -167,6 +171,10 @@ OUT_OF_LINE Best think() {
     set(worker.best_move, first_impression(moves.points));
     if (worker.best_move == NO_POINT) {
         return {short(moves.others_lose_in - FIVE), short(first_impression(empty_points()))};
+    }
+    if (const Point known = probe().best;
+        known != NO_POINT && is_legal(known) && contains(moves.points, known)) {
+        set(worker.best_move, known);
     }
     for (int depth = 1, proven_for = 0; depth < 100 && proven_for <= 4 && !worker.stopped; depth++) {
         aspire(depth);

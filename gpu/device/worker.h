@@ -22,6 +22,10 @@ __device__ inline int delayed(int score, int plies) {
 // `ABSENT` is no entry at all.
 enum Bound : u8 { ABSENT, UNSEARCHED, UPPER, LOWER, EXACT };
 
+__device__ inline bool is_proof(int score, Bound bound) {
+    return (is_win(score) && bound != UPPER) || (is_loss(score) && bound != LOWER);
+}
+
 struct alignas(16) Entry {
     u32 check;
     short score, value, best, depth;
@@ -107,7 +111,9 @@ __device__ inline Entry with_outlook(Entry entry, Outlook outlook) {
 OUT_OF_LINE void remember(Entry entry, int score, Bound bound, int depth = 0, Point best = NO_POINT) {
     const Entry old = probe();
     const bool is_final = bound == EXACT || is_proven(score);
-    if (old.bound != ABSENT && !is_final && (worker.age - old.age) % 16 == 0 && depth + 300 < old.depth) {
+    const bool is_much_shallower =
+        old.bound != ABSENT && (worker.age - old.age) % 16 == 0 && depth + 300 < old.depth;
+    if ((is_much_shallower && !is_final) || (is_proof(old.score, old.bound) && !is_proof(score, bound))) {
         return;
     }
     entry.check = board.key >> 32, entry.age = worker.age, entry.bound = bound;

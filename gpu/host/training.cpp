@@ -63,7 +63,8 @@ struct Trainer {
     }
 
     void fit(std::vector<Samples>& leagues, Loss* loss) const {
-        const u64 steps = options.positions / (leagues.size() * options.batch);
+        const u64 step_size = leagues.size() * options.batch,
+                  steps = (options.positions + step_size - 1) / step_size;
         for (u64 number = 1; number <= steps; number++) {
             for (Samples& samples : leagues) {
                 run(samples, options.batch, COPIES, loss);

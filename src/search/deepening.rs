@@ -94,6 +94,11 @@ impl Worker<'_> {
         let limits = self.shared.limits;
         let mut report = Report::unsearched(impression);
         let last_depth = self.depth_worth_searching(&report).min(limits.depth.unwrap_or(MAX_DEPTH));
+        if last_depth > 0
+            && let Some(point) = self.remembered_move()
+        {
+            report.lines[0].moves = vec![point];
+        }
         let (mut doubt, mut proven_for) = (Doubt::default(), 0);
         self.poll();
         for depth in 1..=last_depth {
@@ -130,6 +135,14 @@ impl Worker<'_> {
         }
         self.poll();
         Report { reach: self.reach, ..report }
+    }
+
+    /// The best move of an earlier search that came through the root, if it can still be played.
+    fn remembered_move(&self) -> Option<Point> {
+        let point = self.shared.table.probe(self.key(), 0)?.best?;
+        let is_allowed =
+            self.board.is_legal(point) && !self.shared.limits.excluded.contains(&point);
+        (is_allowed && self.board.choices().points.contains(point)).then_some(point)
     }
 
     fn depth_worth_searching(&self, impression: &Report) -> u32 {

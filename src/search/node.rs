@@ -52,7 +52,7 @@ impl Worker<'_> {
         self.search_moves::<true>(query, None, first.unwrap_or(Favourite::None)).score
     }
 
-    pub fn search<const PV: bool>(&mut self, mut query: Query) -> Score {
+    pub fn search<const PV: bool>(&mut self, query: Query) -> Score {
         if PV {
             self.frame().variation.clear();
         }
@@ -77,13 +77,24 @@ impl Worker<'_> {
         let entry = self.shared.table.probe(self.key(), self.ply());
         if let Some(entry) = entry
             && !PV
-            && (is_deep_enough(&entry, query.depth) || is_proof(&entry))
+            && (is_deep_enough(&entry, query.depth) || entry.is_proof())
             && entry.decides(query.beta)
         {
             return entry.score;
         }
 
+        let score = self.examine::<PV>(query, entry);
+        // A search for the line, or for a faster win, may be too shallow to find the proof again.
+        entry
+            .filter(|entry| entry.is_proof() && !score.is_proven())
+            .map_or(score, |entry| entry.score)
+    }
+
+    /// The rest of a node that the table has not settled.
+    #[inline(always)]
+    fn examine<const PV: bool>(&mut self, mut query: Query, entry: Option<Entry>) -> Score {
         // 4. The static evaluation.
+        let us = self.board.to_move();
         let mut hidden = None;
         let outlook = entry.map(|entry| entry.outlook).unwrap_or_else(|| {
             let hidden = hidden.insert(self.evaluator.hidden(us));
@@ -251,10 +262,4 @@ impl Worker<'_> {
 /// Past the horizon any entry will do. Before it, the slack does not stretch to a leaf's entry.
 fn is_deep_enough(entry: &Entry, depth: Depth) -> bool {
     depth <= 0 || (entry.depth > 0 && entry.depth + tunables::table_slack() >= depth)
-}
-
-/// Whether the entry proves a result, rather than ruling out a faster one.
-fn is_proof(entry: &Entry) -> bool {
-    (entry.score.is_win() && entry.bound != Bound::Upper)
-        || (entry.score.is_loss() && entry.bound != Bound::Lower)
 }

@@ -49,6 +49,12 @@ impl Entry {
         self.bound == needed || self.bound == Bound::Exact
     }
 
+    /// Whether the entry proves a result, rather than ruling out a faster one.
+    pub fn is_proof(&self) -> bool {
+        (self.score.is_win() && self.bound != Bound::Upper)
+            || (self.score.is_loss() && self.bound != Bound::Lower)
+    }
+
     fn pack(self, age: u64) -> u64 {
         age | u64::from(self.outlook.value as u16 & 0xFFF) << 4
             | u64::from(self.score.to_bits() as u16) << 16
@@ -144,7 +150,8 @@ impl Table {
         {
             let old = Entry::unpack(bits);
             let is_final = entry.bound == Bound::Exact || entry.score.is_proven();
-            if !is_final && staleness(bits) == 0 && entry.depth + 300 < old.depth {
+            let is_much_shallower = staleness(bits) == 0 && entry.depth + 300 < old.depth;
+            if (is_much_shallower && !is_final) || (old.is_proof() && !entry.is_proof()) {
                 return;
             }
             entry.best = entry.best.or(old.best);

@@ -55,6 +55,25 @@ fn every_claimed_win_holds_against_every_defence() {
 }
 
 #[test]
+fn a_long_proof_survives_the_hurried_searches_that_follow() {
+    for opening in ["h8a1i9", "h8a1h9o1", "h8b2j8a9", "h8e5i7n2"] {
+        let (mut engine, mut position) = (engine(), position(Rule::Freestyle, opening));
+        engine.set_table_bytes(16 << 20);
+        let mut report = think(&mut engine, &position);
+        while !report.score().is_win() {
+            position.place(report.best_move()).unwrap();
+            report = think(&mut engine, &position);
+        }
+        while report.score() != Score::win_in(1) {
+            position.place(report.best_move()).unwrap();
+            let hurried = Limits { depth: Some(2), ..Limits::default() };
+            report = engine.think(&position, &hurried, &()).unwrap();
+            assert!(report.score().is_proven(), "{} after {opening}", report.score());
+        }
+    }
+}
+
+#[test]
 fn every_level_moves_legally_on_any_board() {
     let mut engine = engine();
     engine.set_threads(2).unwrap();
