@@ -18,7 +18,7 @@ use crate::{net::Weights, shard::item_rng};
 /// is as large as leaves a pass this many steps, within these sizes.
 const STEPS_WANTED: usize = 2500;
 const SMALLEST_BATCH: usize = 256;
-const LARGEST_BATCH: usize = 768;
+const LARGEST_BATCH: usize = 2048;
 /// Steps over which the rate rises, so that a trained net survives Adam's first guesses.
 const WARM_UP: f32 = 100.0;
 
