@@ -95,6 +95,7 @@ OUT_OF_LINE Best search_moves(Query query, Favourite favourite) {
             depth += three_refund;
         }
         memory().tried[worker.ply][tried] = short(point);
+        worker.plays_first_choice[worker.ply] = moves.gap() == 0;
         play(point);
         const int score =
             tried == 0 ? -search(query.reply(depth, !query.on_pv && !query.expects_cut))

@@ -18,6 +18,15 @@ __device__ inline int answer_four(Query query) {
     return best;
 }
 
+__device__ inline int steady(int eval) {
+    const int parent = worker.ply - 1;
+    set(worker.evals[parent + 1], short(eval));
+    if (parent == 0 || worker.answers_four[parent] || !worker.plays_first_choice[parent]) {
+        return eval;
+    }
+    return eval + clamp(-worker.evals[parent] - eval, -2 * VALUE_UNIT, 2 * VALUE_UNIT) * parent_weight / 100;
+}
+
 // The score of the win, or `-INFINITE`.
 __device__ inline int win_by_fours(int allowance) {
     const Vcf vcf = attack(NO_POINT, allowance);
@@ -59,12 +68,30 @@ __device__ inline bool answers(Entry entry, Query query) {
            entry.decides(query.beta);
 }
 
+// Sets the favourite's extension. Returns the score of a multi-cut, or `-INFINITE`.
+__device__ __forceinline__ int test_singularity(Query query, Entry entry, Favourite& favourite) {
+    if (query.depth < singular_depth || entry.depth + 3 * PLY < query.depth || entry.bound == UPPER ||
+        is_proven(entry.score)) {
+        return -INFINITE;
+    }
+    const int bar = entry.score - singular_per_ply * query.depth / PLY;
+    const Query others = {short(bar - 1), short(bar), short(query.depth / 2), query.expects_cut, false};
+    if (search_moves(others, {entry.best, 0, true}).score < bar) {
+        favourite.extension = singular_extension;
+    } else if (bar >= query.beta && !is_proven(query.beta)) {
+        return bar;
+    } else if (entry.score >= query.beta) {
+        favourite.extension = -singular_denial;
+    }
+    return -INFINITE;
+}
+
 // The rest of a node that the table has not settled.
 __device__ __forceinline__ int examine(Query query, Entry entry) {
     if (entry.bound == ABSENT) {
         entry = with_outlook(entry, evaluate());
     }
-    const int eval = estimate(entry.value + correction());
+    const int eval = steady(estimate(entry.value + correction()));
     const bool faces_three = has(mover() ^ 1, Threat::OPEN_FOUR);
     if (query.depth + three_horizon * int(faces_three) <= 0) {
         return leaf(entry, eval, query.beta);
@@ -84,18 +111,8 @@ __device__ __forceinline__ int examine(Query query, Entry entry) {
     Favourite favourite = {};
     if (entry.best != NO_POINT && is_legal(entry.best)) {
         favourite.point = entry.best;
-        if (query.depth >= singular_depth && entry.depth + 3 * PLY >= query.depth && entry.bound != UPPER &&
-            !is_proven(entry.score)) {
-            const int bar = entry.score - singular_per_ply * query.depth / PLY;
-            const Query others = {short(bar - 1), short(bar), short(query.depth / 2), query.expects_cut,
-                                  false};
-            if (search_moves(others, {entry.best, 0, true}).score < bar) {
-                favourite.extension = singular_extension;
-            } else if (bar >= query.beta && !is_proven(query.beta)) {
-                return bar;
-            } else if (entry.score >= query.beta) {
-                favourite.extension = -singular_denial;
-            }
+        if (const int cut = test_singularity(query, entry, favourite); cut != -INFINITE) {
+            return cut;
         }
     } else if ((query.on_pv || query.expects_cut) && query.depth >= 3 * PLY) {
         query.depth -= reduction_unknown;

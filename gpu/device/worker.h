@@ -59,7 +59,9 @@ __shared__ struct {
     u8 age;
     bool stopped;
     short line[MAX_PLY + 1];
-    bool answers_four[MAX_PLY + 1];
+    bool answers_four[MAX_PLY + 1], plays_first_choice[MAX_PLY + 1];
+    // Of the nodes after the root that answer no four.
+    short evals[MAX_PLY + 1];
     Point best_move;
     int best_score;
 } worker;

@@ -17,7 +17,7 @@ pub struct Args {
     #[arg(long, default_value_t = 1)]
     generations: usize,
     /// Self-play games in each generation, over all leagues.
-    #[arg(long, default_value_t = 40_000, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    #[arg(long, default_value_t = 100_000, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     games: u64,
     /// Nodes a move, in self-play and in the match.
     #[arg(long, default_value_t = 1500, value_parser = value_parser!(u64).range(1..))]
@@ -29,10 +29,10 @@ pub struct Args {
     #[arg(long, default_value_t = 1)]
     passes: u32,
     /// The peak learning rate.
-    #[arg(long, default_value_t = 0.001, value_parser = parse_rate)]
+    #[arg(long, default_value_t = 0.0002, value_parser = parse_rate)]
     rate: f32,
     /// Games in each league between the new net and the best so far.
-    #[arg(long, default_value_t = 200, value_parser = value_parser!(u64).range(2..=1_000_000))]
+    #[arg(long, default_value_t = 400, value_parser = value_parser!(u64).range(2..=1_000_000))]
     match_games: u64,
     #[arg(long, default_value_t = all_cores(), value_parser = parse_threads)]
     threads: usize,

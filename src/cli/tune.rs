@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::common::{all_cores, engine_beside_us, parse_threads, progress_bar, say};
-use crate::{arena::time_control::TimeControl, search::tunables, train::spsa::Tuning};
+use crate::{arena::time_control::TimeControl, train::spsa::Tuning};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,9 +29,7 @@ pub fn run(args: Args) -> Result<()> {
     let Args { out, steps, games, tc, nodes, concurrency } = args;
     let tc = if nodes.is_some() { TimeControl::LENIENT } else { tc };
     let tuning = Tuning { steps, games, tc, nodes, concurrency, engine: engine_beside_us()? };
-    let values = tuning.run(&out, &progress_bar("steps"))?;
-    for tunable in tunables::ALL {
-        let value = values.get(tunable.name).copied().unwrap_or(tunable.default.into());
+    for (tunable, value) in tuning.run(&out, &progress_bar("steps"))? {
         say!("{} = {value:.0} (now {})", tunable.name, tunable.default);
     }
     Ok(())

@@ -47,7 +47,7 @@ impl<'a> Evaluator<'a> {
         debug_assert_eq!(net.rule, position.rule);
         let codes = Codes::new(position);
         let empty_board = Codes::new(&Position::new(position.rule, position.size()));
-        let mut sums = Sums::new();
+        let mut sums = Sums::default();
         for point in position.size().points().filter(|&point| position.at(point) != Square::Wall) {
             let site = site_at(net, &codes, point);
             sums.totals.swap(point, &site_at(net, &empty_board, point), &site);

@@ -61,8 +61,8 @@ pub struct Backup {
     next_slot: usize,
 }
 
-impl Sums {
-    pub fn new() -> Self {
+impl Default for Sums {
+    fn default() -> Self {
         Self {
             totals: Totals { lines: [[Group::default(); LINES]; 4], pool: Groups::default() },
             slots: [0; Point::COUNT],
@@ -70,7 +70,9 @@ impl Sums {
             next_slot: 0,
         }
     }
+}
 
+impl Sums {
     #[inline(always)]
     pub fn site(&self, point: Point) -> &Site {
         &self.sites[usize::from(self.slots[point.index()])]

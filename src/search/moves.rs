@@ -81,6 +81,7 @@ impl Worker<'_> {
             if is_forced && !self.board.threat(point, self.board.to_move()).is_four() {
                 depth += tunables::three_refund();
             }
+            self.frame().plays_first_choice = candidate.gap == 0;
             let nodes_before = self.nodes;
             self.play(point);
             let score = match tried.len() {

@@ -6,11 +6,11 @@ use super::{
     pruning, quick_vcf,
     table::{Bound, Entry},
     tunables,
-    worker::Worker,
+    worker::{Frame, Worker},
 };
 use crate::{
     game::Point,
-    net::Outlook,
+    net::{Outlook, VALUE_UNIT},
     pattern::{Threat, Verdict},
 };
 
@@ -41,7 +41,7 @@ impl Query {
 struct Node {
     entry: Option<Entry>,
     outlook: Outlook,
-    /// The net's value, corrected.
+    /// The net's value, corrected and steadied.
     eval: Score,
     faces_three: bool,
 }
@@ -68,6 +68,7 @@ impl Worker<'_> {
 
         // 2. A four leaves no choice.
         let us = self.board.to_move();
+        self.frame().eval = None;
         self.frame().answers_four = self.board.has(!us, Threat::Five);
         if self.frame().answers_four {
             return self.answer_four::<PV>(query);
@@ -100,7 +101,7 @@ impl Worker<'_> {
             let hidden = hidden.insert(self.evaluator.hidden(us));
             Entry::rounded(self.evaluator.outlook(hidden))
         });
-        let eval = Score::estimate(outlook.value + self.corrections.after(&self.line));
+        let eval = self.steady(Score::estimate(outlook.value + self.corrections.after(&self.line)));
         let node =
             Node { entry, outlook, eval, faces_three: self.board.has(!us, Threat::OpenFour) };
 
@@ -160,6 +161,20 @@ impl Worker<'_> {
             Verdict::Win { plies, .. } => self.win_in(plies),
             Verdict::Loss => -self.win_in(2),
         })
+    }
+
+    /// A node's first move should keep its value, so the two evaluations are estimates of one
+    /// thing, and part of their errors cancel.
+    fn steady(&mut self, eval: Score) -> Score {
+        const GREATEST_DOUBT: i32 = 2 * VALUE_UNIT;
+        self.frame().eval = Some(eval);
+        match self.frames[self.ply() - 1] {
+            Frame { eval: Some(parent), plays_first_choice: true, .. } => {
+                let doubt = (-parent - eval).clamp(-GREATEST_DOUBT, GREATEST_DOUBT);
+                eval + doubt * tunables::parent_weight() / 100
+            }
+            _ => eval,
+        }
     }
 
     fn answer_four<const PV: bool>(&mut self, mut query: Query) -> Score {

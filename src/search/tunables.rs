@@ -43,8 +43,8 @@ macro_rules! tunables {
 
 tunables! {
     /// The thousandths of the match clock that an ordinary move gets. Against Tengen itself, 45 played
-    /// as well and 140 lost 47 ± 16 Elo.
-    clock_share = 71 in 30..=140;
+    /// like 71, 57 beat 89 by 14 ± 10 Elo, and 140 lost to 71 by 47 ± 16.
+    clock_share = 62 in 30..=140;
 
     /// Half the first aspiration window.
     aspiration = 41 in 4..=70;
@@ -115,6 +115,8 @@ tunables! {
     history_penalty = 140 in 50..=250;
     /// The most that one stone's record of errors moves the evaluation.
     correction_weight = 39 in 1..=140;
+    /// The hundredths of the evaluation after a first choice that come from the one before it.
+    parent_weight = 28 in 0..=60;
 
     /// Below this depth, a node gives up after `hopeless_moves` lost moves instead of proving the loss.
     proof_depth = 560 in 0..=1200;

@@ -28,6 +28,10 @@ pub(super) struct Shared<'a> {
 #[derive(Clone, Default)]
 pub(super) struct Frame {
     pub answers_four: bool,
+    /// The net's value, corrected. The root and a node that answers a four have none.
+    pub eval: Option<Score>,
+    /// Whether the move being searched is the table's, or the first in order.
+    pub plays_first_choice: bool,
     pub variation: Vec<Point>,
     pub picker: Picker,
 }

@@ -47,9 +47,15 @@ struct State {
     values: BTreeMap<String, f64>,
 }
 
+impl State {
+    fn value(&self, tunable: &Tunable) -> f64 {
+        self.values.get(tunable.name).copied().unwrap_or(tunable.default.into())
+    }
+}
+
 impl Tuning {
     /// Goes on from the file, if there is one, and returns each tunable's fitted value.
-    pub fn run(&self, file: &Path, progress: &ProgressBar) -> Result<BTreeMap<String, f64>> {
+    pub fn run(&self, file: &Path, progress: &ProgressBar) -> Result<Vec<(&'static Tunable, f64)>> {
         let fresh = || State { version: VERSION, steps_done: 0, values: BTreeMap::new() };
         let mut state = storage::read_versioned(file, VERSION)?.unwrap_or_else(fresh);
         progress.set_length(self.steps);
@@ -59,19 +65,23 @@ impl Tuning {
             state.steps_done += 1;
             storage::write_whole(file, &serde_json::to_vec_pretty(&state)?)?;
         }
-        Ok(state.values)
+        Ok(tunables::ALL.iter().map(|tunable| (tunable, state.value(tunable))).collect())
     }
 
     fn step(&self, state: &mut State) -> Result<()> {
         let rng = &mut item_rng(0, state.steps_done);
-        let nudges: Vec<f64> =
-            tunables::ALL.iter().map(|_| if rng.random() { NUDGE } else { -NUDGE }).collect();
+        let nudge = |tunable: &Tunable| match rng.random() {
+            // With no clock, these would only drift.
+            _ if self.nodes.is_some() && tunable.name.starts_with("clock_") => 0.0,
+            true => NUDGE,
+            false => -NUDGE,
+        };
+        let nudges: Vec<f64> = tunables::ALL.iter().map(nudge).collect();
         let moved = |scale: f64| -> BTreeMap<String, f64> {
             let value = |(tunable, nudge): (&Tunable, &f64)| {
                 let [low, high] =
                     [tunable.range.start(), tunable.range.end()].map(|&end| f64::from(end));
-                let value =
-                    state.values.get(tunable.name).copied().unwrap_or(tunable.default.into());
+                let value = state.value(tunable);
                 (tunable.name.to_owned(), (value + scale * nudge * (high - low)).clamp(low, high))
             };
             tunables::ALL.iter().zip(&nudges).map(value).collect()
