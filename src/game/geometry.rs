@@ -59,11 +59,17 @@ impl Point {
         Self(self.0.wrapping_add_signed(difference))
     }
 
-    /// Which of the `GRID` lines in a direction holds the point. Diagonals wrap round the grid.
+    /// Which of the lines in a direction holds the point. There are fewer than twice `GRID`.
     #[inline(always)]
     pub const fn line(self, direction: Direction) -> usize {
         let (column, row) = (self.grid_column(), self.grid_row());
-        [row, column, column.wrapping_sub(row), column + row][direction as usize] % GRID
+        [row, column, column + GRID - row, column + row][direction as usize]
+    }
+
+    /// The same among only `GRID` lines, with diagonals wrapping round the grid.
+    #[inline(always)]
+    pub const fn wrapped_line(self, direction: Direction) -> usize {
+        self.line(direction) % GRID
     }
 
     /// How far along its line in a direction the point is.

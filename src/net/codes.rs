@@ -26,7 +26,6 @@ impl Swaps {
     #[inline(always)]
     pub fn places(&self) -> Range<usize> {
         // The remainder changes nothing, but spares the kernel its bounds checks.
-
         let [start, end] = self.seen.map(|place| usize::from(place) % self.old.len());
         start..end
     }
@@ -84,7 +83,7 @@ impl Codes {
 
 #[inline(always)]
 fn place(point: Point, direction: Direction) -> usize {
-    point.line(direction) * GRID + point.place_on_line(direction)
+    point.wrapped_line(direction) * GRID + point.place_on_line(direction)
 }
 
 const fn stone(color: Color) -> Stretch<Code> {

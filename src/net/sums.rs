@@ -16,13 +16,6 @@ const SITES_PER_MOVE: usize = 4 * SPAN + 1;
 /// The points that a move reaches lie on `SPAN` rows and columns, and on this many diagonals.
 const DIAGONAL_SPAN: usize = 2 * SPAN - 1;
 
-/// Which of the `LINES` in a direction holds a point.
-#[inline(always)]
-pub fn line_of(point: Point, direction: Direction) -> usize {
-    let (column, row) = (point.grid_column(), point.grid_row());
-    [row, column, column + GRID - row, column + row][direction as usize]
-}
-
 /// The sums of a point's four patterns, before they are clipped.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
@@ -118,7 +111,7 @@ impl Sums {
                     index @ (0 | 1) => &mut backup.straight_lines[index],
                     index => &mut backup.diagonal_lines[index - 2],
                 };
-                let first = line_of(centre, direction) - saved.len() / 2;
+                let first = centre.line(direction) - saved.len() / 2;
                 let live = &mut self.totals.lines[direction as usize][first..][..saved.len()];
                 live.iter_mut().zip(saved).for_each(|(live, saved)| copy(RESTORE, live, saved));
             },

@@ -62,7 +62,7 @@ impl Lines {
 /// Which line holds a point, and where along it.
 #[inline]
 fn locate(point: Point, direction: Direction) -> (usize, usize) {
-    (point.line(direction), point.place_on_line(direction))
+    (point.wrapped_line(direction), point.place_on_line(direction))
 }
 
 /// The lower bit of each square, which is the one that a black stone sets.

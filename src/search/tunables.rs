@@ -66,7 +66,7 @@ tunables! {
     razor_depth = 336 in 0..=800;
 
     /// The depth given back for answering a four.
-    four_refund = 15  in -80..=80;
+    four_refund = 15 in -80..=80;
     /// The depth given back for answering an open three.
     three_refund = 44 in -30..=95;
     /// How far past the horizon an open three is still answered.

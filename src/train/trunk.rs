@@ -9,7 +9,7 @@ use crate::{
     game::Direction,
     net::{
         groups::{ACROSS, ALONG, FORK_GROUPS, LINKS, PAIRS},
-        sums::{LINES, line_of},
+        sums::LINES,
     },
 };
 
@@ -139,7 +139,7 @@ fn times(&[a, b, c, d]: &Four, factor: Lanes) -> Four {
 #[inline(always)]
 fn add_to_lines(lines: &mut LineSums, site: &Site, shares: &Four) {
     for direction in Direction::ALL {
-        lines[direction as usize][line_of(site.point, direction)] += shares[direction as usize];
+        lines[direction as usize][site.point.line(direction)] += shares[direction as usize];
     }
 }
 
@@ -149,7 +149,7 @@ fn rest_of_lines(lines: &LineSums, site: &Site, shares: &Four) -> Four {
     let mut rest = *shares;
     for direction in Direction::ALL {
         let index = direction as usize;
-        rest[index] = lines[index][line_of(site.point, direction)] - shares[index];
+        rest[index] = lines[index][site.point.line(direction)] - shares[index];
     }
     rest
 }

@@ -9,7 +9,7 @@ use crate::{
         WIDTH,
         codes::{CENTRE, Swaps},
         groups::{ACROSS, ALONG, FORK_GROUPS, Group, Groups, LINKS, PAIRS},
-        sums::{Sums, line_of},
+        sums::Sums,
     },
 };
 
@@ -158,7 +158,7 @@ fn change_sites(
             let mut factors = [[zero; 2]; 2];
             for (i, factors) in (first..).zip(&mut factors) {
                 let [link, growth] = update(old.links[i], link_steps[i], &mut new.links[i]);
-                let line = &mut totals.lines[i][line_of(point, Direction::ALL[i])];
+                let line = &mut totals.lines[i][point.line(Direction::ALL[i])];
                 *factors = [growth, _mm256_sub_epi16(load(*line), link)];
                 *line = store(_mm256_add_epi16(load(*line), growth));
                 links = _mm256_add_epi16(links, growth);
@@ -240,8 +240,7 @@ fn values(point: Point, sums: &Sums) -> Four {
     let (mut factors, mut total, mut pairs) = ([[zero; 2]; 4], zero, [zero; 2]);
     for (i, factors) in factors.iter_mut().enumerate() {
         let link = clip(load(site.links[i]));
-        *factors =
-            [link, _mm256_sub_epi16(load(lines[i][line_of(point, Direction::ALL[i])]), link)];
+        *factors = [link, _mm256_sub_epi16(load(lines[i][point.line(Direction::ALL[i])]), link)];
         total = _mm256_add_epi16(total, link);
     }
     add_products(&mut pairs, factors[0], factors[1]);

@@ -9,7 +9,7 @@ use crate::{
         WIDTH,
         codes::{CENTRE, Swaps},
         groups::{ACROSS, ALONG, FORK_GROUPS, Group, Groups, LINKS, PAIRS},
-        sums::{Site, Sums, Totals, line_of},
+        sums::{Site, Sums, Totals},
     },
 };
 
@@ -43,8 +43,7 @@ impl Totals {
         }
         for (index, direction) in Direction::ALL.into_iter().enumerate() {
             let (old, new) = (clip(&old.links[index]), clip(&new.links[index]));
-            for (lane, line) in self.lines[index][line_of(point, direction)].iter_mut().enumerate()
-            {
+            for (lane, line) in self.lines[index][point.line(direction)].iter_mut().enumerate() {
                 let (growth, partners) = (new[lane] - old[lane], *line - old[lane]);
                 let pairs = &mut self.pool[PAIRS][lane];
                 *pairs = pairs.wrapping_add(i32::from(growth) * i32::from(partners));
@@ -108,7 +107,7 @@ fn values(point: Point, sums: &Sums) -> Groups<i16> {
     let (site, lines) = (sums.site(point), &sums.totals.lines);
     let (mut pairs, mut links): (Group<i32>, Group<i16>) = Default::default();
     for (index, direction) in Direction::ALL.into_iter().enumerate() {
-        let line = &lines[index][line_of(point, direction)];
+        let line = &lines[index][point.line(direction)];
         for (lane, link) in clip(&site.links[index]).into_iter().enumerate() {
             pairs[lane] += i32::from(link) * i32::from(line[lane] - link);
             links[lane] += link;
