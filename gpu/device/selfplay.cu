@@ -103,6 +103,11 @@ OUT_OF_LINE Point explore(Best best, Random& random) {
     return other != NO_POINT && is_legal(other) ? other : best.point;
 }
 
+__device__ inline Point only_block() {
+    const Blocks forced = blocks();
+    return forced.bits != 0 && forced.bits < 1024 ? Point(forced.bits) : NO_POINT;
+}
+
 // The only block of a four is not searched, so it has its score from the turn after.
 __device__ inline void score_blocks(u32 count, int next_score) {
     for (int number = board.stones - 1; count > 0; number--, count--) {
@@ -117,9 +122,8 @@ __device__ inline Outcome play_out(const SelfPlayJob& job, Random& random) {
             score_blocks(unscored, plies > 0 ? FIVE - plies : -FIVE - plies);
             return Outcome(BLACK_WINS + (mover() ^ int(plies < 0)));
         }
-        if (const Blocks forced = blocks();
-            forced.bits != 0 && forced.bits < 1024 && board.stones < LONGEST_GAME) {
-            add_move(Point(forced.bits), {0, short(forced.bits)}), unscored++;
+        if (const Point block = only_block(); block != NO_POINT && board.stones < LONGEST_GAME) {
+            add_move(block, {0, short(block)}), unscored++;
             continue;
         }
         if ((unscored == 0 || board.stones >= LONGEST_GAME) && is_dead()) {
@@ -162,7 +166,8 @@ KERNEL void replay(const __grid_constant__ ReplayJob job) {
         set_up(job.search.tables, job.search.rule, scramble(number), header.opening,
                [=](int stone) { return from_word(words[HEADER_WORDS + stone]); });
         for (int turn = 0; turn < header.turns && verdict() == 0; turn++) {
-            const Best best = think();
+            const Point block = only_block();
+            const Best best = block == NO_POINT ? think() : Best{turns[turn].score, short(block)};
             const bool is_same_move = to_word(best.point) == turns[turn].best || is_loss(best.score);
             claim(job.counts->turns, 1U),
                 claim(job.counts->agreements, u32(is_same_move && best.score == turns[turn].score));

@@ -16,7 +16,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::{
     game::{Position, Rule},
     net::{Evaluator, Net, Weights},
-    search::{self, Limits, Observer, Report, STACK_BYTES, Score, Table},
+    search::{self, Limits, Observer, Report, STACK_BYTES, Score, Start, Table},
 };
 
 pub use level::Level;
@@ -79,16 +79,14 @@ impl Engine {
         limits: &Limits,
         observer: &dyn Observer,
     ) -> Result<Report> {
-        let net = net_for(&mut self.net, &self.weights, position.rule);
-        let impression = search::first_impression(position, net, &limits.excluded)
-            .context("the board is full")?;
+        let mut start = Start::new(position, net_for(&mut self.net, &self.weights, position.rule));
+        let impression = start.first_impression(&limits.excluded).context("the board is full")?;
         let table = self.table.get_or_insert_with(|| Table::new(self.table_bytes));
         table.age();
         let keeper =
             Keeper { observer, latest: Mutex::new(Report::unsearched(impression.clone())) };
-        let search = || {
-            search::search(position, impression, net, table, self.pool.as_ref(), limits, &keeper)
-        };
+        let search =
+            || search::search(&start, impression, table, self.pool.as_ref(), limits, &keeper);
         Ok(catch_unwind(AssertUnwindSafe(search)).unwrap_or_else(|_| {
             self.forget();
             keeper.latest.into_inner().unwrap_or_else(PoisonError::into_inner)

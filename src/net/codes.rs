@@ -31,6 +31,7 @@ impl Swaps {
     }
 }
 
+#[derive(Clone)]
 pub struct Codes {
     /// The board as it first was, which tells where the walls are.
     walls: Lines,
@@ -49,8 +50,12 @@ impl Codes {
         Self { walls: lines, by_line }
     }
 
-    pub fn id(&self, point: Point, direction: Direction) -> u16 {
-        self.by_line[direction as usize][place(point, direction)].id(direction)
+    /// The numbers of a point's four patterns.
+    #[inline(always)]
+    pub fn ids(&self, point: Point) -> [u16; 4] {
+        Direction::ALL.map(|direction| {
+            self.by_line[direction as usize][place(point, direction)].id(direction)
+        })
     }
 
     #[inline(always)]

@@ -31,6 +31,7 @@ pub struct Hidden {
     mover: Color,
 }
 
+#[derive(Clone)]
 pub struct Evaluator<'a> {
     net: &'a Net,
     moves: Vec<(Point, Color)>,
@@ -48,11 +49,21 @@ impl<'a> Evaluator<'a> {
         let codes = Codes::new(position);
         let empty_board = Codes::new(&Position::new(position.rule, position.size()));
         let mut sums = Sums::default();
-        for point in position.size().points().filter(|&point| position.at(point) != Square::Wall) {
-            let site = site_at(net, &codes, point);
-            sums.totals.swap(point, &site_at(net, &empty_board, point), &site);
-            sums.set_site(point, site);
-        }
+        net.isa.run(
+            #[inline(always)]
+            || {
+                for point in
+                    position.size().points().filter(|&point| position.at(point) != Square::Wall)
+                {
+                    let (patterns, at_first) = (codes.ids(point), empty_board.ids(point));
+                    let site = site_of(net, patterns);
+                    if patterns != at_first {
+                        sums.totals.swap(point, &site_of(net, at_first), &site);
+                    }
+                    sums.set_site(point, site);
+                }
+            },
+        );
         Self { net, moves: Vec::new(), applied: 0, backups: Vec::new(), codes, sums }
     }
 
@@ -186,11 +197,15 @@ fn output(input: &[i16; WIDTH], (weights, bias): &([i16; WIDTH], i32)) -> i32 {
     (logit * i64::from(VALUE_UNIT) / i64::from(ACTIVATION_ONE * WEIGHT_ONE)) as i32
 }
 
-fn site_at(net: &Net, codes: &Codes, point: Point) -> Site {
+#[inline(always)]
+fn site_of(net: &Net, patterns: [u16; 4]) -> Site {
     let mut site = Site::default();
-    for direction in Direction::ALL {
-        let pattern = codes.id(point, direction);
-        site.swap(direction, &Embedding::default(), &net.patterns[usize::from(pattern)]);
-    }
+    Direction::unrolled(
+        #[inline(always)]
+        |direction| {
+            let embedding = &net.patterns[usize::from(patterns[direction as usize])];
+            site.swap(direction, &Embedding::default(), embedding);
+        },
+    );
     site
 }

@@ -26,6 +26,7 @@ pub struct Site {
 }
 
 /// The sums over a board, less those over the empty board.
+#[derive(Clone)]
 #[repr(C, align(64))]
 pub struct Totals {
     /// The links along each line in each direction.
@@ -33,6 +34,7 @@ pub struct Totals {
     pub pool: Groups<i32>,
 }
 
+#[derive(Clone)]
 pub struct Sums {
     pub totals: Totals,
     /// Where in `sites` each point's current sums are.
@@ -72,6 +74,7 @@ impl Sums {
     }
 
     /// Gives a point new sums. The totals are left to the caller.
+    #[inline(always)]
     pub fn set_site(&mut self, point: Point, site: Site) {
         self.make_room();
         self.sites[self.next_slot] = site;

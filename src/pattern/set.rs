@@ -21,11 +21,6 @@ impl PointSet {
         self.used_rows == 0
     }
 
-    #[inline]
-    pub fn count(&self) -> usize {
-        self.rows.iter().map(|row| row.count_ones()).sum::<u32>() as usize
-    }
-
     pub fn contains(&self, point: Point) -> bool {
         self.rows[point.grid_row()] >> point.grid_column() & 1 != 0
     }

@@ -5,71 +5,31 @@ use std::{sync::atomic::Ordering::Relaxed, time::Instant};
 use rayon::ThreadPool;
 
 use super::{
-    Depth, Limits, Line, MAX_DEPTH, Observer, PLY, Report, Score, Table,
+    Depth, Limits, Line, MAX_DEPTH, Observer, PLY, Report, Score, Start, Table,
     clock::Doubt,
     node::Query,
     tunables,
     worker::{Root, Shared, Worker},
 };
-use crate::{
-    game::{Point, Position},
-    net::{Evaluator, Net},
-    pattern::{Board, Choices, PointSet, Threat, Verdict},
-};
+use crate::{game::Point, pattern::PointSet};
 
 /// Iterations to go on for after a proof, in search of a faster win or a longer defence.
 const ITERATIONS_AFTER_PROOF: u32 = 4;
 
-/// The move to play with no search: a static win, or the policy's choice among the legal moves
-/// that do not lose at once. `None` only on a full board.
-pub fn first_impression(position: &Position, net: &Net, excluded: &[Point]) -> Option<Line> {
-    let board = Board::new(position);
-    let us = board.to_move();
-    let mut evaluator = Evaluator::new(net, position);
-    let hidden = evaluator.hidden(us);
-    let mut score = Score::estimate(evaluator.outlook(&hidden).value);
-    let preferred = match board.verdict() {
-        Some(Verdict::Win { plies, first }) if !excluded.contains(&first) => {
-            return Some(Line { score: Score::win_in(plies), moves: vec![first] });
-        }
-        Some(Verdict::Loss) => {
-            score = Score::loss_in(2);
-            board.points(!us, Threat::Five).clone()
-        }
-        _ if position.stone_count() == 0 => PointSet::from_iter([position.size().centre()]),
-        _ => match board.choices() {
-            Choices { points, others_lose_in: Some(plies) }
-                if !points.iter().any(|p| board.is_legal(p)) =>
-            {
-                score = Score::loss_in(plies);
-                board.fours(!us).take(1).collect()
-            }
-            choices => choices.points,
-        },
-    };
-    let rank = |(point, logit)| {
-        let merits = (board.is_legal(point), !excluded.contains(&point), preferred.contains(point));
-        (merits, logit, point)
-    };
-    let best = evaluator.policy(&hidden, board.empty_points().iter()).into_iter().map(rank).max();
-    best.map(|(.., point)| Line { score, moves: vec![point] })
-}
-
 /// Improves on `impression` until a limit is reached, with one worker on each thread of the pool,
 /// or on the calling thread if there is none.
 pub fn search(
-    position: &Position,
+    start: &Start,
     impression: Line,
-    net: &Net,
     table: &Table,
     pool: Option<&ThreadPool>,
     limits: &Limits,
     observer: &dyn Observer,
 ) -> Report {
     let (stop, nodes) = Default::default();
-    let shared = Shared { position, net, table, limits, observer, stop, nodes };
-    let start = limits.time.map_or_else(Instant::now, |budget| budget.start);
-    let work = |thread| Worker::new(&shared).deepen(thread, impression.clone(), start);
+    let shared = Shared { start, table, limits, observer, stop, nodes };
+    let began = limits.time.map_or_else(Instant::now, |budget| budget.start);
+    let work = |thread| Worker::new(&shared).deepen(thread, impression.clone(), began);
     let reports = match pool {
         Some(pool) => pool.broadcast(|context| work(context.index())),
         None => vec![work(0)],
@@ -83,14 +43,14 @@ pub fn search(
         .reduce(|main, other| if overrules(&other, &main) { other } else { main });
     Report {
         nodes: shared.nodes.load(Relaxed),
-        elapsed: start.elapsed(),
+        elapsed: began.elapsed(),
         ..chosen.expect("there is a thread")
     }
 }
 
 impl Worker<'_> {
     /// Thread 0 reports progress and watches the soft limit; the others only fill the table.
-    fn deepen(mut self, thread: usize, impression: Line, start: Instant) -> Report {
+    fn deepen(mut self, thread: usize, impression: Line, began: Instant) -> Report {
         let limits = self.shared.limits;
         let mut report = Report::unsearched(impression);
         let last_depth = self.depth_worth_searching(&report).min(limits.depth.unwrap_or(MAX_DEPTH));
@@ -117,7 +77,7 @@ impl Worker<'_> {
             }
             self.poll();
             let (nodes, reach) = (self.shared.nodes.load(Relaxed), self.reach);
-            report = Report { nodes, reach, elapsed: start.elapsed(), ..report };
+            report = Report { nodes, reach, elapsed: began.elapsed(), ..report };
             self.shared.observer.progress(&report);
 
             let all_proven = report.lines.iter().all(|line| line.score.is_proven());

@@ -9,15 +9,17 @@ mod node;
 mod picker;
 mod pruning;
 mod score;
+mod start;
 mod table;
 pub mod tunables;
 mod vcf;
 mod worker;
 
 pub use clock::{Budget, Clock};
-pub use deepening::{first_impression, search};
+pub use deepening::search;
 pub use limits::{Limits, Line, Observer, Report};
 pub use score::Score;
+pub use start::Start;
 pub use table::Table;
 pub use vcf::{quick_vcf, shares_a_five};
 

@@ -3,20 +3,19 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::{
-    Limits, Line, MAX_PLY, Observer, Score, Table,
+    Limits, Line, MAX_PLY, Observer, Score, Start, Table,
     history::{Corrections, History},
     picker::Picker,
 };
 use crate::{
-    game::{Point, Position},
-    net::{Evaluator, Net},
+    game::Point,
+    net::Evaluator,
     pattern::{Board, PointSet},
 };
 
 /// What all the threads of one search share.
 pub(super) struct Shared<'a> {
-    pub position: &'a Position,
-    pub net: &'a Net,
+    pub start: &'a Start<'a>,
     pub table: &'a Table,
     pub limits: &'a Limits,
     pub observer: &'a dyn Observer,
@@ -70,13 +69,13 @@ const POLL_INTERVAL: u64 = 32;
 
 impl<'a> Worker<'a> {
     pub fn new(shared: &'a Shared<'a>) -> Self {
-        let position = shared.position;
+        let Start { board, evaluator, stones } = shared.start;
         // A manager that plays on past the limit evidently has none.
-        let draw_at = shared.limits.draw_at.filter(|&stones| stones > position.stone_count());
+        let draw_at = shared.limits.draw_at.filter(|limit| limit > stones);
         Self {
             shared,
-            board: Board::new(position),
-            evaluator: Evaluator::new(shared.net, position),
+            board: board.clone(),
+            evaluator: evaluator.clone(),
             history: History::new(),
             corrections: Corrections::new(),
             frames: vec![Frame::default(); MAX_PLY + 1],
@@ -86,7 +85,7 @@ impl<'a> Worker<'a> {
             nodes: 0,
             stopped: false,
             nodes_published: 0,
-            unplayed: draw_at.map_or(0, |stones| position.size().area().saturating_sub(stones)),
+            unplayed: draw_at.map_or(0, |limit| board.size().area().saturating_sub(limit)),
         }
     }
 

@@ -93,22 +93,43 @@ impl Job {
             engine.plausible_opening(league.rule, league.size, stones, VALUE_UNIT, &mut rng);
         let (opening, mut turns) = (game.moves().to_vec(), Vec::new());
         engine.forget();
+        let mut scored = 0;
         let outcome = loop {
             let board = Board::new(game.position());
             match (game.outcome(), board.verdict()) {
                 (Some(outcome), _) => break outcome,
-                (_, Some(Verdict::Win { .. })) => break Outcome::Win(game.to_move()),
-                (_, Some(Verdict::Loss)) => break Outcome::Win(!game.to_move()),
+                (_, Some(Verdict::Win { plies, .. })) => {
+                    score_blocks(&mut turns[scored..], Score::win_in(plies));
+                    break Outcome::Win(game.to_move());
+                }
+                (_, Some(Verdict::Loss)) => {
+                    score_blocks(&mut turns[scored..], Score::loss_in(2));
+                    break Outcome::Win(!game.to_move());
+                }
                 _ if is_dead(game.moves().len(), &turns) => break Outcome::Draw,
                 _ => {}
             }
-            let report = engine.think(game.position(), &Limits::nodes(self.nodes), &())?;
-            let (best, score) = (report.best_move(), report.score());
-            let played = explore(&board, best, score, &mut rng).unwrap_or(best);
-            turns.push(Turn { played, best, score });
-            game.play(played)?;
+            let turn = if let [block] = board.blocks()[..] {
+                Turn { played: block, best: block, score: Score::EVEN }
+            } else {
+                let report = engine.think(game.position(), &Limits::nodes(self.nodes), &())?;
+                let (best, score) = (report.best_move(), report.score());
+                score_blocks(&mut turns[scored..], score);
+                scored = turns.len() + 1;
+                Turn { played: explore(&board, best, score, &mut rng).unwrap_or(best), best, score }
+            };
+            turns.push(turn);
+            game.play(turn.played)?;
         };
         Ok(PlayedGame { seed: self.seed, number, league, opening, turns, outcome })
+    }
+}
+
+/// The only block of a four is not searched, so it has its score from the turn after.
+fn score_blocks(blocks: &mut [Turn], mut next: Score) {
+    for block in blocks.iter_mut().rev() {
+        block.score = -next.delayed(1);
+        next = block.score;
     }
 }
 
@@ -130,4 +151,38 @@ fn explore(board: &Board, best: Point, score: Score, rng: &mut impl Rng) -> Opti
     let others: Vec<Point> =
         choices.points.iter().filter(is_plausible).filter(|&point| board.is_legal(point)).collect();
     others.choose(rng).copied()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Position;
+
+    #[test]
+    fn a_block_has_the_score_of_the_turn_after_it() {
+        let job = Job {
+            weights: Weights::embedded(),
+            out: PathBuf::new(),
+            leagues: vec![League::ALL[0]],
+            games: 10,
+            nodes: 100,
+            seed: 1,
+            shard: Shard::WHOLE,
+            threads: 1,
+        };
+        let (mut engine, mut blocks) = (Engine::new(job.weights.clone(), TABLE_BYTES), 0);
+        for number in 0..job.games {
+            let game = job.play(&mut engine, number).unwrap();
+            let mut board = Board::new(&Position::new(game.league.rule, game.league.size));
+            game.opening.iter().for_each(|&point| board.play(point));
+            for [turn, next] in game.turns.array_windows() {
+                if board.blocks().len() == 1 {
+                    assert_eq!(turn.score, -next.score.delayed(1), "game {number}");
+                    blocks += 1;
+                }
+                board.play(turn.played);
+            }
+        }
+        assert!(blocks > 10, "{blocks}");
+    }
 }

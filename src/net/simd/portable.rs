@@ -19,6 +19,7 @@ fn clip(group: &Group<i16>) -> Group<i16> {
 
 impl Site {
     /// Replaces the pattern that runs in one direction.
+    #[inline(always)]
     pub fn swap(&mut self, direction: Direction, old: &Embedding, new: &Embedding) {
         let update = |sums: &mut Group<i16>, group: usize| {
             for (lane, sum) in sums.iter_mut().enumerate() {
@@ -34,6 +35,7 @@ impl Site {
 
 impl Totals {
     /// Takes account of a change to one point.
+    #[inline(always)]
     pub fn swap(&mut self, point: Point, old: &Site, new: &Site) {
         for group in 0..FORK_GROUPS {
             let (old, new) = (clip(&old.forks[group]), clip(&new.forks[group]));
