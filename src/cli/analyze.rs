@@ -12,13 +12,11 @@ use super::{
 use crate::{
     arena::time_control::parse_seconds,
     engine::Engine,
-    search::{Budget, Limits, Observer, Report},
+    search::{Budget, Limits, Observer, Report, Table},
     storage,
     study::{Review, json, svg, words},
 };
 
-/// About what a thread fills. A larger table would spend a short search on page faults.
-const TABLE_BYTES_A_SECOND: f64 = 16e6;
 const POSITION_TIME: Duration = Duration::from_secs(5);
 const REVIEW_TIME: Duration = Duration::from_millis(500);
 
@@ -69,8 +67,8 @@ pub fn run(args: Args) -> Result<()> {
 
 impl Args {
     fn table_bytes(&self) -> usize {
-        let seconds = self.time.unwrap_or(POSITION_TIME / 2).as_secs_f64() * self.threads as f64;
-        ((seconds * TABLE_BYTES_A_SECOND) as usize).clamp(8 << 20, 1 << 30)
+        let time = self.time.unwrap_or(POSITION_TIME / 2);
+        Table::useful_bytes(self.nodes, Some(time), self.threads) as usize
     }
 
     fn limits(&self, default_time: Duration) -> Limits {

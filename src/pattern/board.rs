@@ -1,6 +1,6 @@
 //! The board that searches play on: every empty point knows the threat each colour would make.
 
-use super::{Class, Classes, Lines, PointSet, Strip, Threat, threat::ThreatTable};
+use super::{Class, Classes, Lines, PointSet, Strip, Threat, lines::set_bits, threat::ThreatTable};
 use crate::game::{Color, Direction, Point, Position, Rule, Size, Square};
 
 /// What is known about an empty point. It goes stale under a stone, and is right again on undo.
@@ -288,15 +288,6 @@ const fn neighbours(reach: i32) -> [Neighbour; 64] {
         mark += 1;
     }
     neighbours
-}
-
-#[inline(always)]
-fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
-    })
 }
 
 /// Keys are computed from what they name, so they are the same on every platform.

@@ -115,7 +115,7 @@ impl Strip {
 
     /// The empty squares within `reach` of the centre, the centre aside, as every second bit.
     #[inline]
-    pub fn empty_mask(self, reach: i32) -> u32 {
+    fn empty_mask(self, reach: i32) -> u32 {
         empties(self.squares_from(-reach) as u32, reach)
     }
 
@@ -133,13 +133,18 @@ impl Strip {
 
     #[inline]
     pub fn empty_offsets(self, reach: i32) -> impl Iterator<Item = i32> {
-        let mut empty = self.empty_mask(reach);
-        std::iter::from_fn(move || {
-            let offset = (empty != 0).then(|| empty.trailing_zeros() as i32 / 2 - reach);
-            empty &= empty.wrapping_sub(1);
-            offset
-        })
+        set_bits(self.empty_mask(reach).into()).map(move |bit| bit as i32 / 2 - reach)
     }
+}
+
+/// The places of a word's ones, lowest first.
+#[inline(always)]
+pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
 }
 
 /// The empty squares of a window that reaches `reach` each way, the centre aside.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use crate::{
     engine::{Level, MAX_THREADS},
     game::{Position, Rule},
-    search::{Clock, Limits, MAX_DEPTH},
+    search::{Clock, Limits, MAX_DEPTH, Table},
 };
 
 const DEFAULT_TURN: Duration = Duration::from_secs(5);
@@ -18,13 +18,8 @@ const CONTINUOUS: i64 = 2;
 /// All that the process holds besides the table, with a third to spare, and more for each thread.
 const BASE_MEMORY: u64 = 25 << 20;
 const THREAD_MEMORY: u64 = 2 << 20;
-/// The most table to take with no `max_memory`, and with an unlimited one.
+/// The most table to take with no `max_memory`.
 const MODEST_TABLE: u64 = 48 << 20;
-const GENEROUS_TABLE: u64 = 1 << 30;
-/// Twice what a thread fills. A larger table only costs cache misses and page faults.
-const TABLE_PER_MILLISECOND: u64 = 16 << 10;
-const TABLE_PER_NODE: u64 = 32;
-const SMALLEST_TABLE: u64 = 2 << 20;
 
 pub struct Settings {
     pub threads: usize,
@@ -161,7 +156,8 @@ impl Settings {
 
     /// As many of the threads asked for as the memory limit has room for.
     pub fn affordable_threads(&self) -> usize {
-        let room = self.memory_limit().saturating_sub(BASE_MEMORY + SMALLEST_TABLE) / THREAD_MEMORY;
+        let room = self.memory_limit().saturating_sub(BASE_MEMORY + Table::LEAST_USEFUL_BYTES)
+            / THREAD_MEMORY;
         room.clamp(1, self.threads as u64) as usize
     }
 
@@ -170,18 +166,14 @@ impl Settings {
     }
 
     pub fn table_bytes(&mut self) -> usize {
-        let (Clock { turn, remaining, .. }, threads) =
-            (self.clock(), self.affordable_threads() as u64);
+        let (Clock { turn, remaining, .. }, threads) = (self.clock(), self.affordable_threads());
         let long_think = turn.into_iter().chain(remaining.map(|time| time / 8)).min();
-        let by_time =
-            long_think.map(|time| time.as_millis() as u64 * threads * TABLE_PER_MILLISECOND);
-        let by_nodes = self.nodes.map(|nodes| nodes.saturating_mul(TABLE_PER_NODE));
-        let useful = by_nodes.or(by_time).unwrap_or(u64::MAX).clamp(SMALLEST_TABLE, GENEROUS_TABLE);
+        let useful = Table::useful_bytes(self.nodes, long_think, threads);
         self.useful_table = self.useful_table.max(useful.next_power_of_two());
 
-        let ceiling = if self.max_memory.is_some() { GENEROUS_TABLE } else { MODEST_TABLE };
+        let ceiling = if self.max_memory.is_some() { u64::MAX } else { MODEST_TABLE };
         let wanted = self.hash_bytes.unwrap_or(self.useful_table.min(ceiling));
-        let room = self.memory_limit().saturating_sub(BASE_MEMORY + threads * THREAD_MEMORY);
+        let room = self.memory_limit().saturating_sub(BASE_MEMORY + threads as u64 * THREAD_MEMORY);
         wanted.min(room - room / 32).max(1 << 16).try_into().unwrap_or(usize::MAX)
     }
 }

@@ -47,6 +47,7 @@ impl History {
         let counter = line.last().and_then(|last| self.counters[ply % 2][last.index()]);
         // The default point is off the board, and plain points are quicker to compare.
         let [killer, counter] = [self.killers[ply], counter].map(Option::unwrap_or_default);
+        // The side is picked once, which is measurably quicker than `get` for each point.
         let successes = &self.successes.0[ply % 2];
         move |point| {
             ((i32::from(successes[point.index()]) * weight) >> LIMIT.ilog2())

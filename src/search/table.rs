@@ -1,6 +1,9 @@
 //! The transposition table, shared by all threads without locks.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::{
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    time::Duration,
+};
 
 use super::{Depth, Score};
 use crate::{
@@ -93,6 +96,21 @@ pub struct Table {
 }
 
 impl Table {
+    pub const LEAST_USEFUL_BYTES: u64 = 2 << 20;
+    const MOST_USEFUL_BYTES: u64 = 1 << 30;
+
+    /// About twice what a search fills. A larger table only costs cache misses and page faults.
+    pub fn useful_bytes(nodes: Option<u64>, time: Option<Duration>, threads: usize) -> u64 {
+        const PER_NODE: u64 = 32;
+        const PER_MILLISECOND: u64 = 16 << 10;
+        let by_nodes = nodes.map(|nodes| nodes.saturating_mul(PER_NODE));
+        let by_time = time.map(|time| time.as_millis() as u64 * threads as u64 * PER_MILLISECOND);
+        by_nodes
+            .or(by_time)
+            .unwrap_or(u64::MAX)
+            .clamp(Self::LEAST_USEFUL_BYTES, Self::MOST_USEFUL_BYTES)
+    }
+
     /// A table of at most `bytes`, or less if that much cannot be had. Its pages become
     /// resident only as they are used.
     pub fn new(bytes: usize) -> Self {
