@@ -9,13 +9,13 @@ namespace {
 // Small, since each lane keeps its own copy on the stack.
 struct alignas(8) Query {
     short alpha, beta, depth;
-    bool expects_cut, on_pv;
+    bool expects_cut : 1, on_pv : 1, is_reduced : 1;
 
     __device__ Query reply(int new_depth, bool cut) const {
-        return {short(-beta), short(-alpha), short(new_depth), cut, on_pv};
+        return {short(-beta), short(-alpha), short(new_depth), cut, on_pv, false};
     }
-    __device__ Query scout(int new_depth, bool cut) const {
-        return {short(-alpha - 1), short(-alpha), short(new_depth), cut, false};
+    __device__ Query scout(int new_depth, bool cut, bool reduced) const {
+        return {short(-alpha - 1), short(-alpha), short(new_depth), cut, false, reduced};
     }
 };
 
@@ -64,11 +64,23 @@ struct Moves {
     }
 };
 
+__device__ inline int improvement() {
+    const int ply = worker.ply;
+    return has_eval(ply - 2) ? worker.evals[ply] - worker.evals[ply - 2] : 0;
+}
+
+__device__ inline int late_reduction(Query query, int tried, Point point, const Moves& moves) {
+    const int cut = reduction(query.depth, tried, moves.gap(), moves.ranking.spread, query.on_pv,
+                              query.expects_cut, improvement());
+    const bool was_best = worker.ply == 0 && memory().history.once_best[cell_of(point)] != 0;
+    return was_best ? cut - cut * once_best_relief / 100 : cut;
+}
+
 __device__ inline int search_late_move(Query query, int depth, int cut) {
     const int reduced = max(depth - cut, min(depth, PLY / 2));
-    int score = -search(query.scout(reduced, true));
+    int score = -search(query.scout(reduced, true, reduced + PLY < depth));
     if (score > query.alpha && reduced + research_gap < depth && !is_win(score)) {
-        score = -search(query.scout(depth, !query.expects_cut));
+        score = -search(query.scout(depth, !query.expects_cut, false));
     }
     return query.on_pv && score > query.alpha ? -search(query.reply(depth, false)) : score;
 }
@@ -96,12 +108,10 @@ OUT_OF_LINE Best search_moves(Query query, Favourite favourite) {
         }
         memory().tried[worker.ply][tried] = short(point);
         worker.plays_first_choice[worker.ply] = moves.gap() == 0;
+        const int cut = tried == 0 ? 0 : late_reduction(query, tried, point, moves);
         play(point);
-        const int score =
-            tried == 0 ? -search(query.reply(depth, !query.on_pv && !query.expects_cut))
-                       : search_late_move(query, depth,
-                                          reduction(query.depth, tried, moves.gap(), moves.ranking.spread,
-                                                    query.on_pv, query.expects_cut));
+        const int score = tried == 0 ? -search(query.reply(depth, !query.on_pv && !query.expects_cut))
+                                     : search_late_move(query, depth, cut);
         undo(point);
         if (worker.stopped) {
             break;
@@ -112,6 +122,7 @@ OUT_OF_LINE Best search_moves(Query query, Favourite favourite) {
             best.point = short(point);
             if (is_root) {
                 set(worker.best_move, point), set(worker.best_score, max(score, floor));
+                set(memory().history.once_best[cell_of(point)], short(1));
             }
             if (score >= query.beta) {
                 record_cut(tried + 1, point, query.depth);

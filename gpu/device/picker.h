@@ -5,7 +5,7 @@
 
 namespace {
 
-constexpr int NO_KEY = INT32_MIN;
+constexpr int NO_KEY = INT32_MIN, GREATEST_CHANGE = 150;
 
 // In hundredths, to about a fourteenth.
 __device__ inline int hundredths_log2(int number) {
@@ -70,13 +70,23 @@ __device__ inline bool is_too_late(int depth, int tried, int gap, int spread, bo
            gap > gap_base + gap_per_ply * depth / PLY + gap_spread * spread / 100 + gap_pv * int(on_pv);
 }
 
-__device__ inline int reduction(int depth, int tried, int gap, int spread, bool on_pv, bool expects_cut) {
+__device__ inline int reduction(int depth, int tried, int gap, int spread, bool on_pv, bool expects_cut,
+                                int improvement) {
     const int lateness = hundredths_log2(max(depth, 0) / PLY + 1) * hundredths_log2(tried + 1) / 100;
     return max(reduction_base + reduction_late * lateness / 100 +
                    reduction_policy * min(gap, 8 * POLICY_UNIT) / POLICY_UNIT +
                    reduction_spread * spread / 100 + reduction_cut_node * int(expects_cut) -
-                   reduction_pv * int(on_pv),
+                   reduction_pv * int(on_pv) -
+                   reduction_improving * clamp(improvement, -GREATEST_CHANGE, GREATEST_CHANGE) / 100,
                0);
+}
+
+__device__ inline int hindsight(int gain) {
+    return hindsight_refund * clamp(gain + hindsight_allowance, 0, GREATEST_CHANGE) / 100;
+}
+
+__device__ inline int surplus_reduction(int surplus, int fall) {
+    return reduction_surplus * clamp(100 * surplus / (fall + 40), 0, 200) / 100;
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-// One node, and the iterations at the root. It follows src/search/{node,deepening}.rs.
+// One node, and the iterations at the root. It follows src/search/{node,deepening,start}.rs.
 #pragma once
 
 #include "moves.h"
@@ -21,7 +21,7 @@ __device__ inline int answer_four(Query query) {
 __device__ inline int steady(int eval) {
     const int parent = worker.ply - 1;
     set(worker.evals[parent + 1], short(eval));
-    if (parent == 0 || worker.answers_four[parent] || !worker.plays_first_choice[parent]) {
+    if (!has_eval(parent) || !worker.plays_first_choice[parent]) {
         return eval;
     }
     return eval + clamp(-worker.evals[parent] - eval, -2 * VALUE_UNIT, 2 * VALUE_UNIT) * parent_weight / 100;
@@ -75,7 +75,8 @@ __device__ __forceinline__ int test_singularity(Query query, Entry entry, Favour
         return -INFINITE;
     }
     const int bar = entry.score - singular_per_ply * query.depth / PLY;
-    const Query others = {short(bar - 1), short(bar), short(query.depth / 2), query.expects_cut, false};
+    const Query others = {short(bar - 1),    short(bar), short(query.depth / 2),
+                          query.expects_cut, false,      false};
     if (search_moves(others, {entry.best, 0, true}).score < bar) {
         favourite.extension = singular_extension;
     } else if (bar >= query.beta && !is_proven(query.beta)) {
@@ -93,6 +94,9 @@ __device__ __forceinline__ int examine(Query query, Entry entry) {
     }
     const int eval = steady(estimate(entry.value + correction()));
     const bool faces_three = has(mover() ^ 1, Threat::OPEN_FOUR);
+    if (query.is_reduced && has_eval(worker.ply - 1)) {
+        query.depth = short(query.depth + hindsight(-eval - worker.evals[worker.ply - 1]));
+    }
     if (query.depth + three_horizon * int(faces_three) <= 0) {
         return leaf(entry, eval, query.beta);
     }
@@ -108,6 +112,9 @@ __device__ __forceinline__ int examine(Query query, Entry entry) {
         }
     }
 
+    if (!query.on_pv && query.depth > 2 * PLY && !is_proven(query.beta)) {
+        query.depth = short(query.depth - surplus_reduction(eval - query.beta, entry.outlook().fall));
+    }
     Favourite favourite = {};
     if (entry.best != NO_POINT && is_legal(entry.best)) {
         favourite.point = entry.best;
@@ -157,16 +164,19 @@ __device__ inline void aspire(int depth) {
     const bool is_narrow = depth >= 4 && !is_proven(expected);
     int alpha = is_narrow ? expected - aspiration : -INFINITE,
         beta = is_narrow ? expected + aspiration : INFINITE;
-    for (int width = 2 * aspiration;; width *= 2) {
-        const Query query = {short(alpha), short(beta), short(depth * PLY), false, true};
+    for (int width = 2 * aspiration, shortening = 0;; width *= 2) {
+        const Query query = {short(alpha), short(beta), short(max(depth * PLY - shortening, PLY)),
+                             false,        true,        false};
         const int score = search_moves(query, {short(worker.best_move), 0, false}).score;
         if (worker.stopped || score == -INFINITE || (score > alpha && score < beta)) {
             return;
         }
         if (score <= alpha) {
             alpha = is_proven(score) ? -INFINITE : max(score - width, -INFINITE);
+            shortening = 0;
         } else {
             beta = is_proven(score) ? INFINITE : min(score + width, INFINITE);
+            shortening += aspiration_shortening;
         }
     }
 }

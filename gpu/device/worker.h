@@ -39,7 +39,7 @@ struct alignas(16) Entry {
 };
 
 struct History {
-    short successes[2][AREA], errors[2][AREA], counters[2][AREA], killers[MAX_PLY + 2];
+    short successes[2][AREA], errors[2][AREA], counters[2][AREA], killers[MAX_PLY + 2], once_best[AREA];
 };
 
 // What a warp has no room for in shared memory.
@@ -71,6 +71,8 @@ __device__ inline Memory& memory() {
     __builtin_assume(__isGlobal(memory));
     return *memory;
 }
+
+__device__ inline bool has_eval(int ply) { return ply > 0 && !worker.answers_four[ply]; }
 
 __device__ inline int win_in(int plies) {
     return plies <= AREA - board.stones ? FIVE - worker.ply - plies : 0;

@@ -148,21 +148,20 @@ impl Worker<'_> {
             Some(score) if depth >= 4 && !score.is_proven() => (score - width, score + width),
             _ => (-Score::INFINITE, Score::INFINITE),
         };
+        let mut shortening = 0;
         loop {
-            let score = self.search_root(Query {
-                alpha,
-                beta,
-                depth: depth as Depth * PLY,
-                expects_cut: false,
-            });
+            let depth = (depth as Depth * PLY - shortening).max(PLY);
+            let score = self.search_root(Query::new(alpha, beta, depth, false));
             width *= 2;
             match score {
                 _ if self.stopped || score == -Score::INFINITE => return,
                 _ if score <= alpha => {
-                    alpha = if score.is_proven() { -Score::INFINITE } else { score - width }
+                    alpha = if score.is_proven() { -Score::INFINITE } else { score - width };
+                    shortening = 0;
                 }
                 _ if score >= beta => {
-                    beta = if score.is_proven() { Score::INFINITE } else { score + width }
+                    beta = if score.is_proven() { Score::INFINITE } else { score + width };
+                    shortening += tunables::aspiration_shortening();
                 }
                 _ => return,
             }

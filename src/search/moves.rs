@@ -3,7 +3,11 @@
 use smallvec::SmallVec;
 
 use super::{
-    Depth, Line, PLY, Score, node::Query, picker::Candidate, pruning, tunables, worker::Worker,
+    Depth, Line, PLY, Score,
+    node::Query,
+    picker::Candidate,
+    pruning, tunables,
+    worker::{Frame, Worker},
 };
 use crate::{game::Point, net::Hidden, pattern::Choices};
 
@@ -54,6 +58,7 @@ impl Worker<'_> {
         self.frame().picker.clear();
         let mut moves = Moves { choices, hidden, favourite, stage: Stage::Favourite };
         let mut tried = SmallVec::<[Point; 32]>::new();
+        let improvement = self.improvement();
 
         while let Some(candidate) = self.next_move(&mut moves, best.score.is_loss()) {
             let point = candidate.point;
@@ -90,8 +95,10 @@ impl Worker<'_> {
                     ..query.reply(depth)
                 }),
                 late => {
-                    let reduction =
-                        pruning::reduction(query.depth, late, candidate, PV, query.expects_cut);
+                    let mut reduction = pruning::reduction(query, late, candidate, PV, improvement);
+                    if is_root && self.once_best.contains(point) {
+                        reduction -= reduction * tunables::once_best_relief() / 100;
+                    }
                     self.search_late_move::<PV>(query, depth, reduction)
                 }
             };
@@ -113,6 +120,7 @@ impl Worker<'_> {
                         moves: self.frames[0].variation.clone(),
                     });
                     self.root.best_nodes = self.nodes - nodes_before;
+                    self.once_best.insert(point);
                 }
                 if score >= query.beta {
                     self.history.record(&self.line, point, &tried, query.depth);
@@ -127,6 +135,16 @@ impl Worker<'_> {
         best
     }
 
+    /// How far the evaluation has risen since the mover's last turn, if both turns have one.
+    fn improvement(&self) -> i32 {
+        match self.frames[..=self.ply()] {
+            [.., Frame { eval: Some(before), .. }, _, Frame { eval: Some(now), .. }] => {
+                now - before
+            }
+            _ => 0,
+        }
+    }
+
     /// Scouts the move just made at reduced depth, and looks harder each time it beats alpha.
     fn search_late_move<const PV: bool>(
         &mut self,
@@ -135,7 +153,8 @@ impl Worker<'_> {
         reduction: Depth,
     ) -> Score {
         let reduced = (depth - reduction).max(depth.min(PLY / 2));
-        let mut score = -self.search::<false>(query.scout(reduced, true));
+        let is_reduced = reduced + PLY < depth;
+        let mut score = -self.search::<false>(Query { is_reduced, ..query.scout(reduced, true) });
         if score > query.alpha && reduced + tunables::research_gap() < depth && !score.is_win() {
             score = -self.search::<false>(query.scout(depth, !query.expects_cut));
         }

@@ -22,17 +22,23 @@ pub(super) struct Query {
     pub depth: Depth,
     /// Whether the parent expects a score of `beta` or more.
     pub expects_cut: bool,
+    /// Whether the parent took over a ply from the depth, on the policy's word alone.
+    pub is_reduced: bool,
 }
 
 impl Query {
+    pub fn new(alpha: Score, beta: Score, depth: Depth, expects_cut: bool) -> Self {
+        Self { alpha, beta, depth, expects_cut, is_reduced: false }
+    }
+
     /// The same question, put to the opponent after a move.
     pub fn reply(self, depth: Depth) -> Self {
-        Self { alpha: -self.beta, beta: -self.alpha, depth, expects_cut: !self.expects_cut }
+        Self::new(-self.beta, -self.alpha, depth, !self.expects_cut)
     }
 
     /// Asks the opponent only whether our move beats `alpha`.
     pub fn scout(self, depth: Depth, expects_cut: bool) -> Self {
-        Self { alpha: -self.alpha - 1, beta: -self.alpha, depth, expects_cut }
+        Self::new(-self.alpha - 1, -self.alpha, depth, expects_cut)
     }
 }
 
@@ -94,7 +100,7 @@ impl Worker<'_> {
     /// The rest of a node that the table has not settled.
     #[inline(always)]
     fn examine<const PV: bool>(&mut self, mut query: Query, entry: Option<Entry>) -> Score {
-        // 4. The static evaluation.
+        // 4. The static evaluation, which may show that the last move deserved more depth.
         let us = self.board.to_move();
         let mut hidden = None;
         let outlook = entry.map(|entry| entry.outlook).unwrap_or_else(|| {
@@ -104,6 +110,11 @@ impl Worker<'_> {
         let eval = self.steady(Score::estimate(outlook.value + self.corrections.after(&self.line)));
         let node =
             Node { entry, outlook, eval, faces_three: self.board.has(!us, Threat::OpenFour) };
+        if query.is_reduced
+            && let Some(parent) = self.frames[self.ply() - 1].eval
+        {
+            query.depth += pruning::hindsight(-eval - parent);
+        }
 
         // 5. Leaves, nodes so far outside the window that they are treated as leaves, and wins by fours.
         if query.depth + tunables::three_horizon() * i32::from(node.faces_three) <= 0 {
@@ -120,7 +131,11 @@ impl Worker<'_> {
             return win;
         }
 
-        // 6. The table's move goes first, and deeper if it is the only good one.
+        // 6. A node well above beta needs less depth. The table's move goes first, and deeper if it
+        // is the only good one.
+        if !PV && query.depth > 2 * PLY && !query.beta.is_proven() {
+            query.depth -= pruning::surplus_reduction(eval - query.beta, outlook);
+        }
         let favourite = match entry {
             Some(entry @ Entry { best: Some(point), .. }) if self.board.is_legal(point) => {
                 match self.test_singularity(query, entry, point) {
@@ -260,7 +275,7 @@ impl Worker<'_> {
             return Ok(0);
         }
         let bar = entry.score - tunables::singular_per_ply() * query.depth / PLY;
-        let others = Query { alpha: bar - 1, beta: bar, depth: query.depth / 2, ..query };
+        let others = Query::new(bar - 1, bar, query.depth / 2, query.expects_cut);
         match self.search_moves::<false>(others, None, Favourite::Skipped(point)).score {
             score if score < bar => Ok(tunables::singular_extension()),
             _ if bar >= query.beta && !query.beta.is_proven() => Err(bar),

@@ -1,7 +1,10 @@
 //! The formulas behind the search's pruning and reductions, all in integers.
 
-use super::{Depth, PLY, picker::Candidate, tunables::*};
+use super::{Depth, PLY, node::Query, picker::Candidate, tunables::*};
 use crate::net::{Outlook, POLICY_UNIT, VALUE_UNIT};
+
+/// A greater change in the evaluation counts for no more depth.
+const GREATEST_CHANGE: i32 = 150;
 
 /// How far above beta the evaluation must be for the node to be taken as won. The net is less to be
 /// trusted in the face of an open three, and after a four that may only have put off a loss.
@@ -35,12 +38,13 @@ pub fn is_too_late(
     100 * moves_tried as i32 >= moves_base() + moves_per_ply() * depth / PLY || gap > widest_gap
 }
 
+/// `improvement` is how far the evaluation has risen since the mover's last turn.
 pub fn reduction(
-    depth: Depth,
+    Query { depth, expects_cut, .. }: Query,
     moves_tried: usize,
     Candidate { gap, spread, .. }: Candidate,
     on_pv: bool,
-    expects_cut: bool,
+    improvement: i32,
 ) -> Depth {
     let lateness = log2((depth.max(0) / PLY + 1) as usize) * log2(moves_tried + 1) / 100;
     let reduction = reduction_base()
@@ -48,8 +52,21 @@ pub fn reduction(
         + reduction_policy() * gap.min(8 * POLICY_UNIT) / POLICY_UNIT
         + reduction_spread() * spread / 100
         + reduction_cut_node() * i32::from(expects_cut)
-        - reduction_pv() * i32::from(on_pv);
+        - reduction_pv() * i32::from(on_pv)
+        - reduction_improving() * improvement.clamp(-GREATEST_CHANGE, GREATEST_CHANGE) / 100;
     reduction.max(0)
+}
+
+/// The depth that a reduced move gets back, by how far it raised its side's evaluation.
+pub fn hindsight(gain: i32) -> Depth {
+    hindsight_refund() * (gain + hindsight_allowance()).clamp(0, GREATEST_CHANGE) / 100
+}
+
+/// The depth that a node does without, by how many of its falls the evaluation is above beta.
+pub fn surplus_reduction(surplus: i32, outlook: Outlook) -> Depth {
+    const LEAST_FALL: i32 = 40;
+    let hundredths = 100 * surplus / (outlook.fall + LEAST_FALL);
+    reduction_surplus() * hundredths.clamp(0, 200) / 100
 }
 
 /// In hundredths, to about a fourteenth.

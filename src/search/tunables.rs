@@ -48,6 +48,8 @@ tunables! {
 
     /// Half the first aspiration window.
     aspiration = 41 in 4..=70;
+    /// Depth taken from the root each time in a row that it beats the window.
+    aspiration_shortening = 80 in 0..=200;
     /// How much too shallow an entry of the table may be, and still be believed.
     table_slack = 102 in 0..=160;
 
@@ -92,6 +94,16 @@ tunables! {
     reduction_cut_node = 227 in 50..=380;
     /// Reduction spared on the principal variation.
     reduction_pv = 39 in 0..=200;
+    /// Reduction spared for each hundred by which the evaluation has risen since the last turn.
+    reduction_improving = 30 in 0..=120;
+    /// The hundredths of its reduction that a move is spared if it has once led at the root.
+    once_best_relief = 70 in 0..=100;
+    /// The depth given back to a reduced move for each hundred that it gains in the evaluation,
+    /// counted from a loss of this much.
+    hindsight_refund = 70 in 0..=180;
+    hindsight_allowance = 60 in -40..=200;
+    /// Depth taken from a node for each of its falls that it is above beta, up to two.
+    reduction_surplus = 45 in 0..=140;
     /// Depth taken from a node that the table has no move for.
     reduction_unknown = 104 in 0..=220;
     /// Depth taken from the remaining moves once one has raised alpha.

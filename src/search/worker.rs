@@ -53,6 +53,8 @@ pub(super) struct Worker<'a> {
     pub corrections: Corrections,
     pub frames: Vec<Frame>,
     pub root: Root,
+    /// The moves that have led at the root, in any iteration.
+    pub once_best: PointSet,
     /// The moves from the root to the node.
     pub line: Vec<Point>,
     pub reach: usize,
@@ -80,6 +82,7 @@ impl<'a> Worker<'a> {
             corrections: Corrections::new(),
             frames: vec![Frame::default(); MAX_PLY + 1],
             root: Root::default(),
+            once_best: PointSet::default(),
             line: Vec::with_capacity(MAX_PLY),
             reach: 0,
             nodes: 0,
