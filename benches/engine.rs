@@ -45,10 +45,10 @@ fn moves(criterion: &mut Criterion) {
         black_box(quick_vcf(&mut board, 40));
         board.undo();
     });
-    for (name, isa) in [("evaluate", Isa::best()), ("evaluate, portable", Isa::PORTABLE)] {
+    for isa in Isa::available() {
         let net = Net::with_isa(&Weights::embedded(), position.rule, isa);
         let mut evaluator = Evaluator::new(&net, &position);
-        each_move(name, &mut |point| {
+        each_move(&format!("evaluate, {}", isa.name()), &mut |point| {
             evaluator.play(point, position.to_move);
             let hidden = evaluator.hidden(!position.to_move);
             black_box(evaluator.outlook(&hidden).value);

@@ -77,6 +77,12 @@ impl Sums {
     #[inline(always)]
     pub fn set_site(&mut self, point: Point, site: Site) {
         self.make_room();
+        self.push_site(point, site);
+    }
+
+    /// The same, once room has been made.
+    #[inline(always)]
+    pub fn push_site(&mut self, point: Point, site: Site) {
         self.sites[self.next_slot] = site;
         self.slots[point.index()] = self.next_slot as u16;
         self.next_slot += 1;

@@ -1,4 +1,4 @@
-//! The evaluator against a recount, and its SIMD path against the portable one.
+//! The evaluator against a recount, and its SIMD paths against the portable one.
 
 use rand::{RngExt, seq::IteratorRandom};
 use tengen::{
@@ -13,12 +13,11 @@ fn outputs(evaluator: &mut Evaluator, position: &Position) -> (Outlook, Vec<(Poi
     (evaluator.outlook(&hidden), evaluator.policy(&hidden, position.points_with(Square::Empty)))
 }
 
-/// Plays and undoes at random on the best instruction set, asking only now and then, and
+/// Plays and undoes at random on each instruction set, asking only now and then, and
 /// compares with a fresh portable evaluator.
 fn assert_lazy_simd_equals_portable_recount(weights: &Weights) {
-    for rule in Rule::ALL {
-        let [fast, plain] =
-            [Isa::best(), Isa::PORTABLE].map(|isa| Net::with_isa(weights, rule, isa));
+    for (rule, isa) in Isa::available().flat_map(|isa| Rule::ALL.map(|rule| (rule, isa))) {
+        let [fast, plain] = [isa, Isa::PORTABLE].map(|isa| Net::with_isa(weights, rule, isa));
         for seed in cases(12) {
             let rng = &mut rng(seed);
             let mut history = vec![any_tangle(rule, rng)];
@@ -39,7 +38,8 @@ fn assert_lazy_simd_equals_portable_recount(weights: &Weights) {
                     let position = history.last().unwrap();
                     assert_eq!(
                         outputs(&mut evaluator, position),
-                        outputs(&mut Evaluator::new(&plain, position), position)
+                        outputs(&mut Evaluator::new(&plain, position), position),
+                        "{isa:?}"
                     );
                 }
             }
@@ -53,7 +53,7 @@ fn incremental_simd_equals_a_portable_recount() {
 }
 
 #[test]
-fn the_two_paths_agree_even_where_sums_overflow() {
+fn the_paths_agree_even_where_sums_overflow() {
     let (mut weights, mut rng) = (Weights::zeroed(), rng(1));
     weights.rows.as_flattened_mut().fill_with(|| rng.random_range(-40.0..40.0));
     assert_lazy_simd_equals_portable_recount(&weights);

@@ -1,6 +1,8 @@
 //! The kernels in AVX2. `Isa` documents them.
 
-use std::{arch::x86_64::*, mem::transmute, ops::Range};
+use std::{arch::x86_64::*, ops::Range};
+
+use bytemuck::must_cast as cast;
 
 use super::{Embedding, Layer, POINT_CEILING, POOL_SHIFTS, WEIGHT_ONE};
 use crate::{
@@ -15,31 +17,6 @@ use crate::{
 
 type Two = [__m256i; 2];
 type Four = [__m256i; 4];
-
-/// Arrays of integers that fill four registers exactly.
-trait Integers: Copy {}
-impl Integers for Groups<i16> {}
-impl Integers for [[i16; 2]; WIDTH] {}
-impl Integers for [i32; WIDTH] {}
-
-#[inline(always)]
-fn load_four<T: Integers>(integers: &T) -> Four {
-    const { assert!(size_of::<T>() == size_of::<Four>()) };
-    // SAFETY: the sizes are equal, and any bits make a valid register.
-    unsafe { std::mem::transmute_copy(integers) }
-}
-
-#[inline(always)]
-fn load(group: Group<i16>) -> __m256i {
-    // SAFETY: any bits make a valid register.
-    unsafe { transmute(group) }
-}
-
-#[inline(always)]
-fn store(register: __m256i) -> Group<i16> {
-    // SAFETY: any bits make valid integers.
-    unsafe { transmute(register) }
-}
 
 #[inline]
 #[target_feature(enable = "avx2")]
@@ -70,19 +47,16 @@ fn widen(group: __m256i) -> Two {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn add_to_pool(pool: &mut Group<i32>, growth: Two) {
-    // SAFETY: any bits make valid registers.
-    let [low, high]: Two = unsafe { transmute(*pool) };
-    let totals = [_mm256_add_epi32(low, growth[0]), _mm256_add_epi32(high, growth[1])];
-    // SAFETY: any bits make valid integers.
-    *pool = unsafe { transmute::<Two, Group<i32>>(totals) };
+    let [low, high]: Two = cast(*pool);
+    *pool = cast([_mm256_add_epi32(low, growth[0]), _mm256_add_epi32(high, growth[1])]);
 }
 
 /// Writes a sum moved by `step`. Returns the old sum clipped, and what that grew by.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn update(old: Group<i16>, step: __m256i, new: &mut Group<i16>) -> Two {
-    let (before, after) = (clip(load(old)), _mm256_add_epi16(load(old), step));
-    *new = store(after);
+    let (before, after) = (clip(cast(old)), _mm256_add_epi16(cast(old), step));
+    *new = cast(after);
     [before, _mm256_sub_epi16(clip(after), before)]
 }
 
@@ -159,8 +133,8 @@ fn change_sites(
             for (i, factors) in (first..).zip(&mut factors) {
                 let [link, growth] = update(old.links[i], link_steps[i], &mut new.links[i]);
                 let line = &mut totals.lines[i][point.line(Direction::ALL[i])];
-                *factors = [growth, _mm256_sub_epi16(load(*line), link)];
-                *line = store(_mm256_add_epi16(load(*line), growth));
+                *factors = [growth, _mm256_sub_epi16(cast(*line), link)];
+                *line = cast(_mm256_add_epi16(cast(*line), growth));
                 links = _mm256_add_epi16(links, growth);
             }
             add_products(&mut pairs, factors[0], factors[1]);
@@ -180,8 +154,9 @@ fn change_sites(
 #[inline]
 #[target_feature(enable = "avx2")]
 fn steps(patterns: &[Embedding], swaps: &Swaps, place: usize) -> Four {
-    let mut steps = load_four(&patterns[usize::from(swaps.new[place])].0);
-    for (step, old) in steps.iter_mut().zip(load_four(&patterns[usize::from(swaps.old[place])].0)) {
+    let old: Four = cast(patterns[usize::from(swaps.old[place])].0);
+    let mut steps: Four = cast(patterns[usize::from(swaps.new[place])].0);
+    for (step, old) in steps.iter_mut().zip(old) {
         *step = _mm256_sub_epi16(*step, old);
     }
     steps
@@ -194,10 +169,10 @@ pub fn dense<const INPUT_PAIRS: usize>(
     floor: i16,
 ) -> [i16; WIDTH] {
     const SHIFT: i32 = WEIGHT_ONE.ilog2() as i32;
-    let mut totals = load_four(&layer.bias);
+    let mut totals: Four = cast(layer.bias);
     for (&[even, odd], weights) in input.iter().zip(&layer.weights) {
         let pair = _mm256_set1_epi32(i32::from(even as u16) | i32::from(odd) << 16);
-        let weights = load_four(weights);
+        let weights: Four = cast(*weights);
         for i in 0..4 {
             totals[i] = _mm256_add_epi32(totals[i], _mm256_madd_epi16(pair, weights[i]));
         }
@@ -211,14 +186,12 @@ pub fn dense<const INPUT_PAIRS: usize>(
             _mm256_set1_epi16(floor),
         )
     };
-    let outputs = [narrow(totals[0], totals[1]), narrow(totals[2], totals[3])];
-    // SAFETY: any bits make valid integers.
-    unsafe { transmute(outputs) }
+    cast([narrow(totals[0], totals[1]), narrow(totals[2], totals[3])])
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2")]
 pub fn dots(query: &Groups<i16>, sums: &Sums, points: &[Point], dots: &mut [i32]) {
-    let query = load_four(query);
+    let query: Four = cast(*query);
     for (&point, dot) in points.iter().zip(dots) {
         let mut total = _mm256_setzero_si256();
         for (values, query) in values(point, sums).into_iter().zip(query) {
@@ -239,15 +212,15 @@ fn values(point: Point, sums: &Sums) -> Four {
     let (site, lines, zero) = (sums.site(point), &sums.totals.lines, _mm256_setzero_si256());
     let (mut factors, mut total, mut pairs) = ([[zero; 2]; 4], zero, [zero; 2]);
     for (i, factors) in factors.iter_mut().enumerate() {
-        let link = clip(load(site.links[i]));
-        *factors = [link, _mm256_sub_epi16(load(lines[i][point.line(Direction::ALL[i])]), link)];
+        let link = clip(cast(site.links[i]));
+        *factors = [link, _mm256_sub_epi16(cast(lines[i][point.line(Direction::ALL[i])]), link)];
         total = _mm256_add_epi16(total, link);
     }
     add_products(&mut pairs, factors[0], factors[1]);
     add_products(&mut pairs, factors[2], factors[3]);
     [
-        clip(load(site.forks[0])),
-        clip(load(site.forks[1])),
+        clip(cast(site.forks[0])),
+        clip(cast(site.forks[1])),
         _mm256_packs_epi32(
             _mm256_srai_epi32::<SHARE>(pairs[0]),
             _mm256_srai_epi32::<SHARE>(pairs[1]),

@@ -1,8 +1,12 @@
-//! The net's inner loops. Each has a portable form and an AVX2 form that give the same integers.
+//! The net's inner loops. Their portable, AVX2 and AVX-512 forms all give the same integers.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod portable;
+
+use std::sync::LazyLock;
 
 use super::{CLIP, WIDTH, codes::Swaps, groups::Groups, sums::Sums};
 use crate::game::Point;
@@ -30,38 +34,62 @@ pub struct Layer<const INPUT_PAIRS: usize> {
 
 /// An instruction set that this processor has: only detection can make one that is not portable.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Isa {
-    avx2: bool,
+pub struct Isa(Form);
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+enum Form {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
 }
 
 /// Calls a kernel in the form that `$isa` names.
 macro_rules! dispatch {
-    ($isa:expr, $kernel:ident($($argument:expr),*)) => {{
-        #[cfg(target_arch = "x86_64")]
-        if $isa.avx2 {
-            // SAFETY: `avx2` is set only after the processor has reported the feature.
-            return unsafe { avx2::$kernel($($argument),*) };
+    ($isa:expr, $kernel:ident($($argument:expr),*)) => {
+        match $isa.0 {
+            Form::Portable => portable::$kernel($($argument),*),
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: this form is named only after the processor has reported its features.
+            Form::Avx2 => unsafe { avx2::$kernel($($argument),*) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: likewise.
+            Form::Avx512 => unsafe { avx512::$kernel($($argument),*) },
         }
-        portable::$kernel($($argument),*)
-    }};
+    };
 }
 
 impl Isa {
-    pub const PORTABLE: Self = Self { avx2: false };
+    pub const PORTABLE: Self = Self(Form::Portable);
 
-    pub fn best() -> Self {
+    /// All that this processor has, the slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-        {
-            return Self { avx2: true };
-        }
-        Self::PORTABLE
+        let vectorised = {
+            macro_rules! has {
+                ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
+            }
+            let avx2 = has!("avx2", "bmi1", "bmi2");
+            // VBMI2 is not used. It rules out the older processors, which AVX-512 slows down.
+            let avx512 =
+                has!("avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vnni", "avx512vbmi2");
+            [avx2.then_some(Form::Avx2), (avx2 && avx512).then_some(Form::Avx512)]
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let vectorised = [];
+        [Some(Form::Portable)].into_iter().chain(vectorised).flatten().map(Self)
     }
 
-    pub fn name(self) -> &'static str {
-        if self.avx2 { "avx2" } else { "portable" }
+    #[inline]
+    pub fn best() -> Self {
+        static BEST: LazyLock<Isa> =
+            LazyLock::new(|| Isa::available().last().unwrap_or(Isa::PORTABLE));
+        *BEST
+    }
+
+    pub fn name(self) -> String {
+        format!("{:?}", self.0).to_lowercase()
     }
 
     /// Swaps the patterns along the four lines of a move, and keeps the totals in step.
