@@ -111,8 +111,11 @@ fn steps(patterns: &[Embedding], swaps: &Swaps, place: usize) -> Two {
 fn site_steps([forks, links]: Two, direction: usize) -> [__m512i; 3] {
     let across = _mm512_shuffle_i64x2::<LOW_LOW>(links, links);
     let mut steps = [forks, across, across];
-    steps[1 + direction / 2] =
-        if direction % 2 == 0 { _mm512_shuffle_i64x2::<HIGH_LOW>(links, links) } else { links };
+    steps[1 + direction / 2] = if direction.is_multiple_of(2) {
+        _mm512_shuffle_i64x2::<HIGH_LOW>(links, links)
+    } else {
+        links
+    };
     steps
 }
 
