@@ -63,11 +63,6 @@ pub fn parse_threads(text: &str) -> Result<usize> {
     threads.with_context(|| format!("expected a number from 1 to {MAX_THREADS}"))
 }
 
-pub fn parse_rate(text: &str) -> Result<f32> {
-    let rate = text.parse().ok().filter(|&rate| rate > 0.0 && rate <= 0.1);
-    rate.context("expected a number above 0 and at most 0.1")
-}
-
 /// The `pbrain-tengen` that was built or installed with this program.
 pub fn engine_beside_us() -> Result<PathBuf> {
     let name = format!("pbrain-tengen{}", std::env::consts::EXE_SUFFIX);

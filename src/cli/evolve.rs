@@ -3,8 +3,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::value_parser;
 
-use super::common::{
-    NetArgs, all_cores, engine_beside_us, parse_rate, parse_threads, progress_bar, say,
+use super::{
+    common::{NetArgs, all_cores, engine_beside_us, parse_threads, progress_bar, say},
+    train::LearningArgs,
 };
 use crate::train::evolve::{BEST_NET, Generation, Nursery, Recipe};
 
@@ -25,12 +26,8 @@ pub struct Args {
     /// Train on the games of this many generations.
     #[arg(long, default_value_t = 4, value_parser = value_parser!(u16).range(1..))]
     window: u16,
-    /// Passes over those games.
-    #[arg(long, default_value_t = 1)]
-    passes: u32,
-    /// The peak learning rate.
-    #[arg(long, default_value_t = 0.0002, value_parser = parse_rate)]
-    rate: f32,
+    #[command(flatten)]
+    learning: LearningArgs,
     /// Games in each league between the new net and the best so far.
     #[arg(long, default_value_t = 400, value_parser = value_parser!(u64).range(2..=1_000_000))]
     match_games: u64,
@@ -42,7 +39,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let Args { games, nodes, passes, rate, match_games, threads, .. } = args;
+    let Args { games, nodes, match_games, threads, .. } = args;
+    let LearningArgs { passes, rate } = args.learning;
     let (window, engine) = (args.window.into(), engine_beside_us()?);
     let recipe = Recipe { games, nodes, window, passes, rate, match_games, threads, engine };
     let mut nursery = Nursery::open(&args.out, &*args.net.load()?)?;
