@@ -58,7 +58,8 @@ __device__ inline int futility_margin(int depth, int fall, bool faces_three, boo
     const int caution = futility_base + futility_per_ply * depth / PLY +
                         futility_square * min(depth, 8 * PLY) * depth / (10 * PLY * PLY) +
                         futility_three * int(faces_three) + futility_four * int(after_four);
-    return max(caution * fall / VALUE_UNIT - futility_discount, 0);
+    const int floor = futility_floor * max(depth - 3 * PLY, 0) / PLY;
+    return max(caution * fall / VALUE_UNIT - futility_discount, floor);
 }
 
 __device__ inline int razor_margin(int depth, int rise) {

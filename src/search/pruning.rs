@@ -15,7 +15,9 @@ pub fn futility_margin(depth: Depth, outlook: Outlook, faces_three: bool, after_
         + futility_square() * depth.min(8 * PLY) * depth / (10 * PLY * PLY)
         + futility_three() * i32::from(faces_three)
         + futility_four() * i32::from(after_four);
-    (caution * outlook.fall / VALUE_UNIT - futility_discount()).max(0)
+    // Where the net is sure and wrong, only this lets a deeper search look past it.
+    let floor = futility_floor() * (depth - 3 * PLY).max(0) / PLY;
+    (caution * outlook.fall / VALUE_UNIT - futility_discount()).max(floor)
 }
 
 /// How far below alpha the evaluation must be for only a VCF to be worth trying.
@@ -81,4 +83,17 @@ pub fn log2(number: usize) -> i32 {
         table
     };
     TABLE[number.min(TABLE.len() - 1)].into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::Score;
+
+    #[test]
+    fn no_evaluation_is_sure_enough_to_cut_a_deep_search() {
+        let certain = Outlook { value: 0, fall: 0, rise: 0 };
+        let greatest_surplus = -Score::HOPELESS - Score::HOPELESS;
+        assert!(futility_margin(40 * PLY, certain, false, false) > greatest_surplus);
+    }
 }

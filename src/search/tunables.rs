@@ -42,8 +42,8 @@ macro_rules! tunables {
 }
 
 tunables! {
-    /// The thousandths of the match clock that an ordinary move gets. Against Tengen itself, 45 played
-    /// like 71, 57 beat 89 by 14 ± 10 Elo, and 140 lost to 71 by 47 ± 16.
+    /// The thousandths of the match clock that an ordinary move gets. Against Tengen itself,
+    /// shares from 45 to 89 play within about 15 Elo, and 140 lost to 71 by 47 ± 16.
     clock_share = 62 in 30..=140;
 
     /// Half the first aspiration window.
@@ -62,6 +62,8 @@ tunables! {
     futility_three = 109 in 0..=300;
     futility_four = 204 in 0..=350;
     futility_discount = 158 in 40..=360;
+    /// The least margin for each ply over three, however small the fall.
+    futility_floor = 150 in 0..=300;
     /// Razoring's margin is a caution for each ply of depth, times the net's rise and a little more.
     razor_per_ply = 102 in 30..=280;
     razor_rise = 18 in 0..=200;

@@ -73,6 +73,25 @@ fn a_long_proof_survives_the_hurried_searches_that_follow() {
     }
 }
 
+/// Tengen played these moves in lost games, while its net was sure of the lines that refute them.
+#[test]
+fn a_quiet_refutation_is_found_where_the_net_is_sure() {
+    for (rule, moves, blunder) in [
+        (
+            Rule::Freestyle,
+            "e12b13c10c11i12f13c9e13d13f11f12g12e11d10e9h13e10e8f9d9g8i14j15d11",
+            "d12",
+        ),
+        (Rule::Standard, "f15m13l15i10k10k11i11o11j10m11l11", "k12"),
+    ] {
+        let blunder = parse_pos(blunder, Size::STANDARD).unwrap()[0];
+        let excluded = Size::STANDARD.points().filter(|&point| point != blunder).collect();
+        let limits = Limits { excluded, ..Limits::nodes(400_000) };
+        let score = engine().think(&position(rule, moves), &limits, &()).unwrap().score();
+        assert!(score.win_rate() < 0.1, "{score} for {blunder} after {moves}");
+    }
+}
+
 #[test]
 fn every_level_moves_legally_on_any_board() {
     let mut engine = engine();
