@@ -10,7 +10,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
@@ -34,12 +34,33 @@ pub struct Engine {
     table_bytes: usize,
     /// `None` searches on the caller's thread, which then needs a stack of `STACK_BYTES`.
     pool: Option<ThreadPool>,
+    survives_panics: bool,
+    /// The last panic survived, until it is taken.
+    fault: Option<String>,
 }
 
 impl Engine {
     /// An engine that searches on the calling thread.
     pub fn new(weights: Arc<Weights>, table_bytes: usize) -> Self {
-        Self { weights, net: None, table: None, table_bytes, pool: None }
+        Self {
+            weights,
+            net: None,
+            table: None,
+            table_bytes,
+            pool: None,
+            survives_panics: false,
+            fault: None,
+        }
+    }
+
+    /// For a tournament, where any move is better than none: a search that panics gives the move
+    /// that it had ready. The caller must report `take_fault`.
+    pub fn surviving_panics(self) -> Self {
+        Self { survives_panics: true, ..self }
+    }
+
+    pub fn take_fault(&mut self) -> Option<String> {
+        self.fault.take()
     }
 
     /// Gives the engine threads of its own.
@@ -71,15 +92,15 @@ impl Engine {
         Score::estimate(evaluator.outlook(&hidden).value)
     }
 
-    /// Searches until a limit is reached. It fails only on a full board: should the search
-    /// panic, the best move found so far is still returned.
+    /// Searches until a limit is reached. It fails on a full board, and if the search panics.
     pub fn think(
         &mut self,
         position: &Position,
         limits: &Limits,
         observer: &dyn Observer,
     ) -> Result<Report> {
-        let mut start = Start::new(position, net_for(&mut self.net, &self.weights, position.rule));
+        let net = net_for(&mut self.net, &self.weights, position.rule);
+        let mut start = Start::new(position, net, limits.draw_at);
         let impression = start.first_impression(&limits.excluded).context("the board is full")?;
         let table = self.table.get_or_insert_with(|| Table::new(self.table_bytes));
         table.age();
@@ -87,10 +108,15 @@ impl Engine {
             Keeper { observer, latest: Mutex::new(Report::unsearched(impression.clone())) };
         let search =
             || search::search(&start, impression, table, self.pool.as_ref(), limits, &keeper);
-        Ok(catch_unwind(AssertUnwindSafe(search)).unwrap_or_else(|_| {
+        catch_unwind(AssertUnwindSafe(search)).or_else(|panic| {
             self.forget();
-            keeper.latest.into_inner().unwrap_or_else(PoisonError::into_inner)
-        }))
+            let cause = (panic.downcast_ref::<String>().map(String::as_str))
+                .or_else(|| panic.downcast_ref::<&str>().copied());
+            let fault = format!("an internal fault stopped the search: {}", cause.unwrap_or("?"));
+            ensure!(self.survives_panics, fault);
+            self.fault = Some(fault);
+            Ok(keeper.latest.into_inner().unwrap_or_else(PoisonError::into_inner))
+        })
     }
 }
 

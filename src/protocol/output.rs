@@ -1,6 +1,11 @@
 //! Lines out, and the log.
 
-use std::{fs::File, io::Write, sync::Mutex, time::Instant};
+use std::{
+    fs::File,
+    io::Write,
+    sync::{Mutex, PoisonError},
+    time::Instant,
+};
 
 pub struct Output {
     pipe: Mutex<Box<dyn Write + Send>>,
@@ -17,10 +22,9 @@ impl Output {
     pub fn send(&self, line: &str) {
         // Logged first, or the manager's answer could be logged before it.
         self.log('<', line);
-        if let Ok(mut pipe) = self.pipe.lock() {
-            // If the manager has gone, the input ends too, and that ends us.
-            let _ = pipe.write_all(format!("{line}\n").as_bytes()).and_then(|()| pipe.flush());
-        }
+        let mut pipe = self.pipe.lock().unwrap_or_else(PoisonError::into_inner);
+        // If the manager has gone, the input ends too, and that ends us.
+        let _ = pipe.write_all(format!("{line}\n").as_bytes()).and_then(|()| pipe.flush());
     }
 
     pub fn log(&self, arrow: char, line: &str) {

@@ -52,7 +52,7 @@ impl<'a> Session<'a> {
         signals: &'a Signals,
         output: &'a Output,
     ) -> Self {
-        let engine = Engine::new(weights, DEFAULT_TABLE_BYTES);
+        let engine = Engine::new(weights, DEFAULT_TABLE_BYTES).surviving_panics();
         let start = Instant::now();
         Self {
             engine,
@@ -71,6 +71,12 @@ impl<'a> Session<'a> {
         self.request = number;
         self.start = self.start.max(received);
         let reply = catch_unwind(AssertUnwindSafe(|| self.obey(command)));
+        // One from pondering waits until here, since managers read only while they expect a reply.
+        if !matches!(reply, Ok(Ok(Reply::None)))
+            && let Some(fault) = self.engine.take_fault()
+        {
+            self.output.send(&format!("MESSAGE {}", fault.replace(char::is_control, " ")));
+        }
         match reply.unwrap_or_else(|_| Err(anyhow!("an internal fault stopped this command"))) {
             Ok(Reply::None) => {}
             Ok(Reply::Line(line)) => self.output.send(&line),

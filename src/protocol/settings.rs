@@ -99,7 +99,8 @@ impl Settings {
             "pondering" => self.pondering = number()? != 0,
             #[cfg(feature = "tune")]
             _ if key.starts_with("tune_") => {
-                crate::search::tunables::set(&key["tune_".len()..], number()?)?
+                let tuning = crate::search::tunables::Tuning::current();
+                tuning.with(&key["tune_".len()..], number()?)?.put_in_force();
             }
             _ => {}
         }
@@ -166,9 +167,8 @@ impl Settings {
     }
 
     pub fn table_bytes(&mut self) -> usize {
-        let (Clock { turn, remaining, .. }, threads) = (self.clock(), self.affordable_threads());
-        let long_think = turn.into_iter().chain(remaining.map(|time| time / 8)).min();
-        let useful = Table::useful_bytes(self.nodes, long_think, threads);
+        let threads = self.affordable_threads();
+        let useful = Table::useful_bytes(self.nodes, self.clock().long_think(), threads);
         self.useful_table = self.useful_table.max(useful.next_power_of_two());
 
         let ceiling = if self.max_memory.is_some() { u64::MAX } else { MODEST_TABLE };

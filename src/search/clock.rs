@@ -46,6 +46,16 @@ impl Clock {
             (usable / GREATEST_SHARE + self.increment).min(usable).min(turn.unwrap_or(usable));
         Some(Budget { start, soft: Some(soft), hard, hurry_forced_moves: true })
     }
+
+    /// About as long as a search under this clock gets, for sizing its table.
+    pub fn long_think(self) -> Option<Duration> {
+        self.turn.into_iter().chain(self.remaining.map(|time| time / 8)).min()
+    }
+
+    /// Charges a move to the match clock.
+    pub fn spend(&mut self, time: Duration) {
+        self.remaining = self.remaining.map(|left| left.saturating_sub(time) + self.increment);
+    }
 }
 
 impl Budget {
@@ -65,13 +75,41 @@ impl Budget {
         Self::exactly(left.saturating_sub(self.start.elapsed()) / parts)
     }
 
-    pub(super) fn is_spent(&self) -> bool {
-        self.start.elapsed() >= self.hard
+    /// Whether to break off the iteration under way.
+    pub(super) fn is_spent(&self, patience: Option<Patience>) -> bool {
+        let elapsed = self.start.elapsed();
+        let is_overdue = |(soft, patience): (Duration, Patience)| {
+            elapsed.as_secs_f32() >= soft.as_secs_f32() * patience.factor()
+        };
+        elapsed >= self.hard || self.soft.zip(patience).is_some_and(is_overdue)
     }
 
     /// Whether to play now rather than begin another iteration. `doubt` is 1 for an ordinary position.
     pub(super) fn is_enough(&self, doubt: f32) -> bool {
         self.soft.is_some_and(|soft| self.start.elapsed() >= soft.mul_f32(doubt))
+    }
+}
+
+/// How far past the soft limit an iteration may run.
+#[derive(Clone, Copy)]
+pub(super) struct Patience {
+    doubt: f32,
+    has_failed_low: bool,
+}
+
+impl Patience {
+    pub fn new(doubt: f32) -> Self {
+        Self { doubt, has_failed_low: false }
+    }
+
+    /// The best move has turned out worse than it seemed, so the iteration is worth finishing.
+    pub fn extend(&mut self) {
+        self.has_failed_low = true;
+    }
+
+    fn factor(self) -> f32 {
+        let overrun = tunables::clock_overrun() as f32 / 100.0;
+        self.doubt * overrun * if self.has_failed_low { 2.0 } else { 1.0 }
     }
 }
 
@@ -96,7 +134,14 @@ impl Doubt {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
     use super::*;
+    use crate::{
+        engine::{Engine, bench},
+        net::Weights,
+        search::{Limits, Observer, Report},
+    };
 
     #[test]
     fn no_budget_reaches_either_clock() {
@@ -113,6 +158,32 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn an_iteration_is_broken_off_soon_after_the_soft_limit() {
+        struct Dawdler(AtomicBool);
+        impl Observer for Dawdler {
+            fn progress(&self, report: &Report) {
+                self.0.store(report.depth == 7, Relaxed);
+            }
+
+            fn should_stop(&self) -> bool {
+                if self.0.swap(false, Relaxed) {
+                    std::thread::sleep(Duration::from_millis(800));
+                }
+                false
+            }
+        }
+        let (mut engine, position) =
+            (Engine::new(Weights::embedded(), 1 << 20), bench::positions().next().unwrap());
+        engine.set_threads(1).unwrap();
+        engine.evaluate(&position);
+        let soft = Some(Duration::from_millis(50));
+        let time = Some(Budget { soft, ..Budget::exactly(Duration::from_secs(3600)) });
+        let limits = Limits { time, ..Limits::default() };
+        let report = engine.think(&position, &limits, &Dawdler(false.into())).unwrap();
+        assert!(report.depth <= 7, "{}", report.depth);
     }
 
     #[test]

@@ -1,14 +1,17 @@
 //! The root: iterative deepening on every thread, all sharing one table (Lazy SMP).
 
-use std::{sync::atomic::Ordering::Relaxed, time::Instant};
+use std::{
+    sync::{PoisonError, atomic::Ordering::Relaxed},
+    time::Instant,
+};
 
 use rayon::ThreadPool;
 
 use super::{
     Depth, Limits, Line, MAX_DEPTH, Observer, PLY, Report, Score, Start, Table,
-    clock::Doubt,
+    clock::{Doubt, Patience},
     node::Query,
-    tunables,
+    tunables::{self, Tuning},
     worker::{Root, Shared, Worker},
 };
 use crate::{game::Point, pattern::PointSet};
@@ -26,32 +29,53 @@ pub fn search(
     limits: &Limits,
     observer: &dyn Observer,
 ) -> Report {
-    let (stop, nodes) = Default::default();
-    let shared = Shared { start, table, limits, observer, stop, nodes };
+    let (stop, nodes, refuted) = Default::default();
+    let shared = Shared { start, table, limits, observer, stop, nodes, refuted };
     let began = limits.time.map_or_else(Instant::now, |budget| budget.start);
-    let work = |thread| Worker::new(&shared).deepen(thread, impression.clone(), began);
+    let work = |thread| Worker::new(&shared, thread).deepen(impression.clone(), began);
     let reports = match pool {
-        Some(pool) => pool.broadcast(|context| work(context.index())),
+        Some(pool) => {
+            let tuning = Tuning::current();
+            pool.broadcast(|context| tuning.during(|| work(context.index())))
+        }
         None => vec![work(0)],
     };
-    let overrules = |other: &Report, main: &Report| {
-        other.score() > main.score()
-            && (other.score().is_win() || other.depth > main.depth && !main.score().is_loss())
+    let mut report = most_informed(reports);
+    let refuted = shared.refuted.into_inner().unwrap_or_else(PoisonError::into_inner);
+    avoid_refuted(&mut report.lines, &refuted, start, limits);
+    Report { nodes: shared.nodes.into_inner(), elapsed: began.elapsed(), ..report }
+}
+
+/// The fastest win, or else a proven loss, or else the deepest. The main thread's wins a tie.
+fn most_informed(reports: Vec<Report>) -> Report {
+    let merit = |report: &Report| {
+        let score = report.score();
+        (score.is_win().then_some(score), score.is_loss(), report.depth)
     };
-    let chosen = reports
-        .into_iter()
-        .reduce(|main, other| if overrules(&other, &main) { other } else { main });
-    Report {
-        nodes: shared.nodes.load(Relaxed),
-        elapsed: began.elapsed(),
-        ..chosen.expect("there is a thread")
+    reports.into_iter().rev().max_by_key(merit).expect("there is a thread")
+}
+
+/// If the search was stopped after it refuted its best move, but before it found another, any
+/// move that may still hold is better. The last whole iteration's score remains the best guess.
+fn avoid_refuted(lines: &mut Vec<Line>, refuted: &PointSet, start: &Start, limits: &Limits) {
+    let is_stale = |line: &Line| !line.score.is_loss() && refuted.contains(line.moves[0]);
+    let best = lines[0].clone();
+    if !is_stale(&best) {
+        return;
+    }
+    lines.retain(|line| !is_stale(line));
+    if lines.first().is_none_or(|line| line.score.is_loss()) {
+        let other = start.likeliest_choice(|point| {
+            !refuted.contains(point) && !limits.excluded.contains(&point)
+        });
+        lines.insert(0, other.map_or(best.clone(), |point| Line { moves: vec![point], ..best }));
     }
 }
 
 impl Worker<'_> {
     /// Thread 0 reports progress and watches the soft limit; the others only fill the table.
-    fn deepen(mut self, thread: usize, impression: Line, began: Instant) -> Report {
-        let limits = self.shared.limits;
+    fn deepen(mut self, impression: Line, began: Instant) -> Report {
+        let (limits, thread) = (self.shared.limits, self.thread);
         let mut report = Report::unsearched(impression);
         let last_depth = self.depth_worth_searching(&report).min(limits.depth.unwrap_or(MAX_DEPTH));
         if last_depth > 0
@@ -92,6 +116,7 @@ impl Worker<'_> {
             {
                 break;
             }
+            self.patience = Some(Patience::new(doubt));
         }
         self.poll();
         Report { reach: self.reach, ..report }
@@ -130,7 +155,9 @@ impl Worker<'_> {
                 previous.map(|line| line.moves[0]).filter(|&point| self.board.is_legal(point));
             self.root = Root { excluded, try_first, ..Root::default() };
             self.aspire(depth, previous.map(|line| line.score));
-            let Some(line) = self.root.best.take() else { break };
+            // That the moves tried so far lose says nothing of those that were still to come.
+            let stands = |line: &Line| !self.stopped || line.score > Score::HOPELESS;
+            let Some(line) = self.root.best.take().filter(stands) else { break };
             found.push(line);
         }
         found.sort_by_key(|line| -line.score);
@@ -158,6 +185,7 @@ impl Worker<'_> {
                 _ if score <= alpha => {
                     alpha = if score.is_proven() { -Score::INFINITE } else { score - width };
                     shortening = 0;
+                    self.patience.iter_mut().for_each(Patience::extend);
                 }
                 _ if score >= beta => {
                     beta = if score.is_proven() { Score::INFINITE } else { score + width };
@@ -168,5 +196,26 @@ impl Worker<'_> {
             self.root.try_first =
                 self.root.best.as_ref().map(|line| line.moves[0]).or(self.root.try_first);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_proof_overrules_depth_and_depth_overrules_hope() {
+        let chosen = |threads: &[(u32, Score)]| {
+            let report = |(thread, &(depth, score))| Report {
+                depth,
+                ..Report::unsearched(Line { score, moves: vec![Point::new(thread, 0)] })
+            };
+            most_informed(threads.iter().enumerate().map(report).collect()).best_move().x()
+        };
+        let [good, bad] = [300, -300].map(Score::estimate);
+        assert_eq!(chosen(&[(10, good), (11, bad)]), 1);
+        assert_eq!(chosen(&[(10, bad), (10, good), (9, good)]), 0);
+        assert_eq!(chosen(&[(12, good), (9, Score::loss_in(12))]), 1);
+        assert_eq!(chosen(&[(12, good), (11, Score::win_in(9)), (9, Score::win_in(7))]), 2);
     }
 }

@@ -108,6 +108,9 @@ impl Worker<'_> {
             }
 
             tried.push(point);
+            if is_root && score.is_loss() {
+                self.refute(point);
+            }
             best.score = best.score.max(score);
             if score > query.alpha {
                 best.point = Some(point);

@@ -11,31 +11,43 @@ use crate::{
 pub struct Start<'a> {
     pub(super) board: Board,
     pub(super) evaluator: Evaluator<'a>,
-    pub(super) stones: usize,
+    /// The points still empty when the game is called a draw.
+    pub(super) unplayed: usize,
+    stones: usize,
 }
 
 impl<'a> Start<'a> {
-    pub fn new(position: &Position, net: &'a Net) -> Self {
+    pub fn new(position: &Position, net: &'a Net, draw_at: Option<usize>) -> Self {
+        let stones = position.stone_count();
+        // A manager that plays on past the limit evidently has none.
+        let draw_at = draw_at.filter(|&limit| limit > stones);
         Self {
             board: Board::new(position),
             evaluator: Evaluator::new(net, position),
-            stones: position.stone_count(),
+            unplayed: draw_at.map_or(0, |limit| position.size().area().saturating_sub(limit)),
+            stones,
         }
     }
 
     /// The move to play with no search: a static win, or the policy's choice among the legal moves
     /// that do not lose at once. `None` only on a full board.
     pub fn first_impression(&mut self, excluded: &[Point]) -> Option<Line> {
-        let Self { board, evaluator, stones } = self;
+        let Self { board, evaluator, unplayed, stones } = self;
         let us = board.to_move();
+        let is_allowed = |point: &Point| !excluded.contains(point);
+        if let Some(five) = board.points(us, Threat::Five).iter().find(is_allowed) {
+            return Some(Line { score: Score::win_in(1), moves: vec![five] });
+        }
+        let is_in_time = |plies| plies <= board.vacancies() - *unplayed;
+        let loss_in = |plies| if is_in_time(plies) { Score::loss_in(plies) } else { Score::EVEN };
         let hidden = evaluator.hidden(us);
         let mut score = Score::estimate(evaluator.outlook(&hidden).value);
         let preferred = match board.verdict() {
-            Some(Verdict::Win { plies, first }) if !excluded.contains(&first) => {
+            Some(Verdict::Win { plies, first }) if is_allowed(&first) && is_in_time(plies) => {
                 return Some(Line { score: Score::win_in(plies), moves: vec![first] });
             }
             Some(Verdict::Loss) => {
-                score = Score::loss_in(2);
+                score = loss_in(2);
                 board.points(!us, Threat::Five).clone()
             }
             _ if *stones == 0 => PointSet::from_iter([board.size().centre()]),
@@ -43,19 +55,27 @@ impl<'a> Start<'a> {
                 Choices { points, others_lose_in: Some(plies) }
                     if !points.iter().any(|p| board.is_legal(p)) =>
                 {
-                    score = Score::loss_in(plies);
+                    score = loss_in(plies);
                     board.fours(!us).take(1).collect()
                 }
                 choices => choices.points,
             },
         };
         let rank = |(point, logit)| {
-            let merits =
-                (board.is_legal(point), !excluded.contains(&point), preferred.contains(point));
-            (merits, logit, point)
+            ((board.is_legal(point), is_allowed(&point), preferred.contains(point)), logit, point)
         };
         let best =
             evaluator.policy(&hidden, board.empty_points().iter()).into_iter().map(rank).max();
         best.map(|(.., point)| Line { score, moves: vec![point] })
+    }
+
+    /// The policy's pick among the allowed moves that do not lose at once.
+    pub(super) fn likeliest_choice(&self, is_allowed: impl Fn(Point) -> bool) -> Option<Point> {
+        let (mut evaluator, choices) = (self.evaluator.clone(), self.board.choices().points);
+        let hidden = evaluator.hidden(self.board.to_move());
+        let points =
+            choices.iter().filter(|&point| is_allowed(point) && self.board.is_legal(point));
+        let ranked = evaluator.policy(&hidden, points).into_iter();
+        ranked.max_by_key(|&(point, logit)| (logit, point)).map(|(point, _)| point)
     }
 }

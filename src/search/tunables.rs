@@ -3,15 +3,13 @@
 //! Depths are in hundredths of a ply, scores in `VALUE_UNIT`s and policy gaps in `POLICY_UNIT`s.
 
 use std::ops::RangeInclusive;
-#[cfg(feature = "tune")]
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+use anyhow::{Context, Result, ensure};
 
 pub struct Tunable {
     pub name: &'static str,
     pub default: i32,
     pub range: RangeInclusive<i32>,
-    #[cfg(feature = "tune")]
-    value: &'static AtomicI32,
 }
 
 macro_rules! tunables {
@@ -20,24 +18,18 @@ macro_rules! tunables {
         #[inline(always)]
         pub(super) fn $name() -> i32 {
             #[cfg(feature = "tune")]
-            return values::$name.load(Relaxed);
+            return IN_FORCE.with(|values| values.as_array_of_cells()[Place::$name as usize].get());
             #[cfg(not(feature = "tune"))]
             $default
         })*
 
         #[cfg(feature = "tune")]
-        #[expect(non_upper_case_globals, reason = "each is named after its function")]
-        mod values {
-            $(pub static $name: super::AtomicI32 = super::AtomicI32::new($default);)*
-        }
+        #[expect(non_camel_case_types, reason = "each is named after its function")]
+        enum Place { $($name),* }
 
-        pub static ALL: &[Tunable] = &[$(Tunable {
-            name: stringify!($name),
-            default: $default,
-            range: $range,
-            #[cfg(feature = "tune")]
-            value: &values::$name,
-        }),*];
+        pub const ALL: &[Tunable] =
+            &[$(Tunable { name: stringify!($name), default: $default, range: $range }),*];
+        const DEFAULTS: [i32; ALL.len()] = [$($default),*];
     };
 }
 
@@ -45,6 +37,8 @@ tunables! {
     /// The thousandths of the match clock that an ordinary move gets. Against Tengen itself,
     /// shares from 45 to 89 play within about 15 Elo, and 140 lost to 71 by 47 ± 16.
     clock_share = 62 in 30..=140;
+    /// The hundredths of the soft limit at which an iteration is broken off.
+    clock_overrun = 160 in 100..=800;
 
     /// Half the first aspiration window.
     aspiration = 41 in 4..=70;
@@ -140,12 +134,46 @@ tunables! {
     vcf_node_moves = 40 in 0..=140;
 }
 
-/// Sets a tunable for every search in this process.
-#[cfg(feature = "tune")]
-pub fn set(name: &str, value: i64) -> anyhow::Result<()> {
-    use anyhow::Context;
-    let tunable = ALL.iter().find(|tunable| tunable.name == name).context("no such tunable")?;
-    let value = i32::try_from(value).ok().filter(|value| tunable.range.contains(value));
-    tunable.value.store(value.with_context(|| format!("outside {:?}", tunable.range))?, Relaxed);
-    Ok(())
+thread_local! {
+    static IN_FORCE: std::cell::Cell<[i32; ALL.len()]> = const { std::cell::Cell::new(DEFAULTS) };
+}
+
+/// A value for every tunable. Each thread has its own in force, and a search takes its caller's,
+/// so two sets can play each other in one process.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Tuning([i32; ALL.len()]);
+
+impl Tuning {
+    pub const DEFAULT: Self = Self(DEFAULTS);
+
+    pub fn current() -> Self {
+        Self(IN_FORCE.get())
+    }
+
+    pub fn with(mut self, name: &str, value: i64) -> Result<Self> {
+        ensure!(cfg!(feature = "tune"), "the tunables are constants without `--features tune`");
+        let place = ALL.iter().position(|tunable| tunable.name == name);
+        let place = place.with_context(|| format!("there is no tunable {name:?}"))?;
+        let range = &ALL[place].range;
+        let value = i32::try_from(value).ok().filter(|value| range.contains(value));
+        self.0[place] = value.with_context(|| format!("{name} must be in {range:?}"))?;
+        Ok(self)
+    }
+
+    /// The values that are not the defaults, by name.
+    pub fn changes(self) -> impl Iterator<Item = (&'static str, i32)> {
+        let changed = ALL.iter().zip(self.0).filter(|(tunable, value)| tunable.default != *value);
+        changed.map(|(tunable, value)| (tunable.name, value))
+    }
+
+    pub fn put_in_force(self) {
+        IN_FORCE.set(self.0);
+    }
+
+    pub fn during<T>(self, work: impl FnOnce() -> T) -> T {
+        let outer = IN_FORCE.replace(self.0);
+        let result = work();
+        IN_FORCE.set(outer);
+        result
+    }
 }

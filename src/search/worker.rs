@@ -1,9 +1,13 @@
 //! One thread's state, and the bookkeeping around its moves.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{
+    Mutex, PoisonError,
+    atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+};
 
 use super::{
     Limits, Line, MAX_PLY, Observer, Score, Start, Table,
+    clock::Patience,
     history::{Corrections, History},
     picker::Picker,
 };
@@ -21,6 +25,8 @@ pub(super) struct Shared<'a> {
     pub observer: &'a dyn Observer,
     pub stop: AtomicBool,
     pub nodes: AtomicU64,
+    /// The root's moves that any thread has proved to lose.
+    pub refuted: Mutex<PointSet>,
 }
 
 /// What the search keeps for each ply of the current line.
@@ -47,6 +53,10 @@ pub(super) struct Root {
 
 pub(super) struct Worker<'a> {
     pub shared: &'a Shared<'a>,
+    /// The main thread is 0.
+    pub thread: usize,
+    /// Only the main thread has it, once an iteration is complete.
+    pub patience: Option<Patience>,
     pub board: Board,
     pub evaluator: Evaluator<'a>,
     pub history: History,
@@ -70,12 +80,12 @@ pub(super) struct Worker<'a> {
 const POLL_INTERVAL: u64 = 32;
 
 impl<'a> Worker<'a> {
-    pub fn new(shared: &'a Shared<'a>) -> Self {
-        let Start { board, evaluator, stones } = shared.start;
-        // A manager that plays on past the limit evidently has none.
-        let draw_at = shared.limits.draw_at.filter(|limit| limit > stones);
+    pub fn new(shared: &'a Shared<'a>, thread: usize) -> Self {
+        let Start { board, evaluator, unplayed, .. } = shared.start;
         Self {
             shared,
+            thread,
+            patience: None,
             board: board.clone(),
             evaluator: evaluator.clone(),
             history: History::new(),
@@ -88,7 +98,7 @@ impl<'a> Worker<'a> {
             nodes: 0,
             stopped: false,
             nodes_published: 0,
-            unplayed: draw_at.map_or(0, |limit| board.size().area().saturating_sub(limit)),
+            unplayed: *unplayed,
         }
     }
 
@@ -145,6 +155,11 @@ impl<'a> Worker<'a> {
         here.variation.extend(&next.variation);
     }
 
+    #[cold]
+    pub fn refute(&self, point: Point) {
+        self.shared.refuted.lock().unwrap_or_else(PoisonError::into_inner).insert(point);
+    }
+
     /// Publishes our node count and checks the limits.
     #[cold]
     pub fn poll(&mut self) {
@@ -152,7 +167,7 @@ impl<'a> Worker<'a> {
         let fresh = self.nodes - std::mem::replace(&mut self.nodes_published, self.nodes);
         let total = nodes.fetch_add(fresh, Relaxed) + fresh;
         if limits.nodes.is_some_and(|limit| total >= limit)
-            || limits.time.is_some_and(|budget| budget.is_spent())
+            || limits.time.is_some_and(|budget| budget.is_spent(self.patience))
             || observer.should_stop()
         {
             stop.store(true, Relaxed);
@@ -161,9 +176,11 @@ impl<'a> Worker<'a> {
     }
 }
 
-/// However a worker ends, a panic included, the others need not go on.
+/// The search ends with its main thread, or with a panic on any.
 impl Drop for Worker<'_> {
     fn drop(&mut self) {
-        self.shared.stop.store(true, Relaxed);
+        if self.thread == 0 || std::thread::panicking() {
+            self.shared.stop.store(true, Relaxed);
+        }
     }
 }

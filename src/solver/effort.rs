@@ -52,6 +52,15 @@ impl Effort {
         Outer(std::mem::replace(&mut self.move_limit, limit))
     }
 
+    /// Lifts every limit, until `reimpose`.
+    pub(super) fn lift(&mut self) -> Self {
+        std::mem::replace(self, Self { moves: self.moves, ..Self::of_moves(u64::MAX) })
+    }
+
+    pub(super) fn reimpose(&mut self, limits: Self) {
+        *self = Self { moves: self.moves, ..limits };
+    }
+
     pub(super) fn restore(&mut self, outer: Outer) {
         self.move_limit = outer.0;
     }

@@ -79,16 +79,21 @@ impl Vcf {
         }
         let was_cut_before = std::mem::take(&mut self.was_cut);
         let next_limit = if fours_left == UNLIMITED { UNLIMITED } else { fours_left - 1 };
+        let mut found = None;
         for four in fours {
             self.effort.spend()?;
-            let found = board.after(four, |board| self.defend(board, next_limit, four))?;
+            found = board.after(four, |board| self.defend(board, next_limit, four))?;
             if found.is_some() {
-                return Ok(found);
+                break;
             }
         }
-        self.failures[slot] = tag | u64::from(if self.was_cut { fours_left } else { UNLIMITED });
+        if found.is_none() {
+            self.failures[slot] =
+                tag | u64::from(if self.was_cut { fours_left } else { UNLIMITED });
+        }
+        // After a win too: under caro it may answer only one of several blocks, and the next fail.
         self.was_cut |= was_cut_before;
-        Ok(None)
+        Ok(found)
     }
 
     fn defend(&mut self, board: &mut Board, fours_left: u8, four: Point) -> Finding {

@@ -95,10 +95,14 @@ impl<'a> Vct<'a> {
         if let Ok(Some(proof)) = by_fours {
             return Ok(Some(proof));
         }
-        match self.explore(Numbers::UNBOUNDED)? {
-            Numbers::SUCCEEDED => self.write_proof(&mut HashMap::new()).map(Some),
-            _ => Ok(None),
+        if self.explore(Numbers::UNBOUNDED)? != Numbers::SUCCEEDED {
+            return Ok(None);
         }
+        // Writing a proof out only retraces it, and a win that is proven is not given up for that.
+        let limits = self.vcf.effort.lift();
+        let proof = self.write_proof(&mut HashMap::new());
+        self.vcf.effort.reimpose(limits);
+        proof.map(Some)
     }
 
     /// Works on the position until one of its numbers reaches its bound.
@@ -257,5 +261,29 @@ impl<'a> Vct<'a> {
         self.board.undo();
         self.evaluator.undo();
         result
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        game::{Game, Rule, Size, notation::parse_pos},
+        net::Weights,
+        solver::{Effort, Method, Solver},
+    };
+
+    #[test]
+    fn a_win_proven_with_the_last_of_the_effort_is_kept() {
+        let moves = parse_pos("h8a1i8o1j9a15j10o15", Size::STANDARD).unwrap();
+        let game = Game::from_moves(Rule::Freestyle, Size::STANDARD, &moves).unwrap();
+        let net = Net::new(&Weights::embedded(), Rule::Freestyle);
+        let mut vcf = Vcf::new(Effort::of_moves(u64::MAX));
+        let mut vct = Vct::new(game.position(), &net, &mut vcf, usize::MAX);
+        assert!(matches!(vct.vcf.find_short(&mut vct.board), Ok(None)));
+        assert!(matches!(vct.explore(Numbers::UNBOUNDED), Ok(Numbers::SUCCEEDED)));
+
+        let mut solver = Solver::new(Method::Vct, &net, Effort::of_moves(vcf.effort.moves()));
+        assert!(solver.solve(game.position()).proof().is_some());
     }
 }

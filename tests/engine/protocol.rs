@@ -1,25 +1,28 @@
 //! The protocol under input that no transcript could spell out.
 
 use std::{
-    io::{Cursor, Read, pipe},
+    io::{self, BufRead, BufReader, Cursor, PipeWriter, Read, Write, pipe},
     thread,
 };
 
 use rand::{RngExt, seq::IndexedRandom};
 use tengen::{
     engine::Level,
+    game::{Size, notation::parse_pair},
     net::Weights,
     protocol::{Options, serve},
 };
 
 use crate::{cases, rng};
 
+fn options() -> Options {
+    Options { weights: Weights::embedded(), threads: 1, level: Level::FULL, log: None }
+}
+
 /// The replies to some input, without the messages.
 fn replies(input: Vec<u8>) -> Vec<String> {
     let (mut reader, writer) = pipe().unwrap();
-    let options =
-        Options { weights: Weights::embedded(), threads: 1, level: Level::FULL, log: None };
-    let server = thread::spawn(move || serve(Cursor::new(input), writer, options));
+    let server = thread::spawn(move || serve(Cursor::new(input), writer, options()));
     let mut output = String::new();
     reader.read_to_string(&mut output).unwrap();
     server.join().unwrap();
@@ -90,4 +93,31 @@ fn requests_before_the_end_of_input_are_all_answered() {
         replies(b"INFO timeout_turn 1000000\nSTART 15\nTURN 7,7\nTURN 0,0\nBOARD\n1,1,1".to_vec());
     assert_eq!(replies.len(), 4, "{replies:?}");
     assert_eq!(replies[3], "ERROR the list of stones did not end with DONE");
+}
+
+#[test]
+fn a_panic_in_the_search_costs_a_message_and_no_move() {
+    /// Panics once, on the search's thread, while it reports its third iteration.
+    struct Saboteur(PipeWriter, bool);
+    impl Write for Saboteur {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            let is_due = bytes.starts_with(b"MESSAGE depth 3-") && std::mem::take(&mut self.1);
+            assert!(!is_due, "a deliberate\npanic");
+            self.0.write(bytes)
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let ((input, mut manager), (output, engine)) = (pipe().unwrap(), pipe().unwrap());
+    thread::spawn(move || serve(input, Saboteur(engine, true), options()));
+    manager.write_all(b"INFO show_detail 1\nINFO max_depth 6\nSTART 15\nTURN 7,7\n").unwrap();
+    let mut lines = BufReader::new(output).lines().map(Result::unwrap);
+    let mut last_message = String::new();
+    let reply = lines.by_ref().skip(1).find(|line| {
+        line.strip_prefix("MESSAGE ").map(|text| last_message = text.to_owned()).is_none()
+    });
+    assert_eq!(last_message, "an internal fault stopped the search: a deliberate panic");
+    assert!(parse_pair(&reply.unwrap(), Size::STANDARD).is_ok());
 }

@@ -1,8 +1,14 @@
 //! The whole search, through the engine.
 
+use std::{
+    sync::atomic::{AtomicU32, Ordering::Relaxed},
+    time::Duration,
+};
+
+use rand::RngExt;
 use tengen::{
     engine::{Engine, Level, bench},
-    game::{Position, Rule, Size, Square, notation::parse_pos},
+    game::{Position, Rule, Size, notation::parse_pos},
     net::Weights,
     pattern::Board,
     search::{Limits, Observer, Report, Score},
@@ -140,16 +146,103 @@ fn a_win_that_comes_after_the_draw_is_none() {
 }
 
 #[test]
-fn a_move_is_played_even_if_the_search_panics() {
-    struct Saboteur;
-    impl Observer for Saboteur {
-        fn progress(&self, report: &Report) {
-            assert!(report.depth < 3, "a deliberate panic");
+fn a_static_result_that_comes_after_the_draw_is_none() {
+    let score = |moves, draw_at| {
+        let limits = Limits { draw_at: Some(draw_at), ..Limits::nodes(5000) };
+        engine().think(&position(Rule::Freestyle, moves), &limits, &()).unwrap().score()
+    };
+    let (open_three, open_four) = ("h8a1i8c1j8e1", "h8a1i8c1j8e1k8");
+    assert_eq!([score(open_three, 9), score(open_three, 8)], [Score::win_in(3), Score::EVEN]);
+    assert_eq!([score(open_four, 9), score(open_four, 8)], [Score::loss_in(2), Score::EVEN]);
+}
+
+#[test]
+fn with_one_five_point_excluded_the_other_is_played() {
+    let position = position(Rule::Freestyle, "h8a1i8c1j8e1k8g1");
+    let fives = parse_pos("g8l8", Size::STANDARD).unwrap();
+    for (blocked, other) in [(fives[0], fives[1]), (fives[1], fives[0])] {
+        let limits = Limits { excluded: vec![blocked], ..Limits::nodes(1000) };
+        let report = engine().think(&position, &limits, &()).unwrap();
+        assert_eq!((report.best_move(), report.score()), (other, Score::win_in(1)));
+    }
+}
+
+#[test]
+fn a_stopped_search_does_not_take_one_lost_move_for_a_lost_position() {
+    let moves = "j5k5g6h7k7j6i7l6i4h5h6g5k9k8j4i5l9j8j9m9l8m7k6h3m8l7i11j10f5h9f6e6f8f7g8e8e9g7g11k11l10g3h4g4";
+    let (mut engine, position) = (engine(), position(Rule::Freestyle, moves));
+    for nodes in (32..1000).step_by(32) {
+        engine.forget();
+        let score = engine.think(&position, &Limits::nodes(nodes), &()).unwrap().score();
+        assert!(!score.is_proven(), "{score} after {nodes} nodes");
+    }
+}
+
+/// A proof is true if a search that is left to finish finds it too: other tests check those.
+#[test]
+fn wherever_a_search_is_stopped_its_proofs_are_true() {
+    let (mut engine, mut judge, mut proofs) = (engine(), engine(), 0);
+    for (seed, rule) in cases(15).zip(Rule::ALL.into_iter().cycle()) {
+        let rng = &mut rng(seed);
+        engine.set_threads(1 + seed as usize % 2).unwrap();
+        let mut game = engine.plausible_opening(rule, Size::STANDARD, 6, 200, rng);
+        while game.outcome().is_none() && game.moves().len() < 60 {
+            let position = game.position().clone();
+            for _ in 0..8 {
+                engine.forget();
+                let lines = rng.random_range(1..=2);
+                let limits = Limits { lines, ..Limits::nodes(rng.random_range(1..700)) };
+                let report = engine.think(&position, &limits, &()).unwrap();
+                if report.score().is_proven() {
+                    let truth = judge.think(&position, &Limits::nodes(300_000), &()).unwrap();
+                    assert_eq!(report.score().win_rate(), truth.score().win_rate(), "{position:?}");
+                    proofs += 1;
+                    break;
+                }
+            }
+            game.play(engine.think(&position, &Limits::nodes(300), &()).unwrap().best_move())
+                .unwrap();
         }
     }
+    assert!(proofs > 50, "{proofs}");
+}
+
+#[test]
+fn a_helper_does_not_end_the_search() {
+    let mut engine = engine();
+    engine.set_threads(3).unwrap();
+    for position in bench::positions() {
+        let depths = Depths::default();
+        let limits = Limits { depth: Some(9), ..Limits::default() };
+        assert_eq!(engine.think(&position, &limits, &depths).unwrap().depth, 9);
+        assert_eq!(depths.0.into_inner(), 9);
+    }
+}
+
+/// Keeps the last depth that the main thread reported, and holds it up so that helpers finish first.
+#[derive(Default)]
+struct Depths(AtomicU32);
+
+impl Observer for Depths {
+    fn progress(&self, report: &Report) {
+        self.0.store(report.depth, Relaxed);
+        std::thread::sleep(Duration::from_millis(3));
+    }
+}
+
+struct Saboteur;
+
+impl Observer for Saboteur {
+    fn progress(&self, report: &Report) {
+        assert!(report.depth < 3, "a deliberate panic");
+    }
+}
+
+#[test]
+fn a_panic_in_the_search_is_an_error() {
     let (mut engine, position) = (engine(), position(Rule::Freestyle, "h8i9h11"));
     engine.set_threads(2).unwrap();
-    let report = engine.think(&position, &Limits::default(), &Saboteur).unwrap();
-    assert_eq!((report.depth, position.at(report.best_move())), (3, Square::Empty));
+    let error = engine.think(&position, &Limits::default(), &Saboteur).unwrap_err();
+    assert!(error.to_string().ends_with("a deliberate panic"), "{error}");
     assert!(think(&mut engine, &position).depth > 3, "the engine goes on working");
 }

@@ -8,7 +8,10 @@ use std::collections::HashMap;
 use checker::{accepts, five_points, passed};
 use rand::RngExt;
 use tengen::{
-    game::{Color, Position, Rule, Size, Square, notation::format_pos},
+    game::{
+        Color, Position, Rule, Size, Square,
+        notation::{format_pos, parse_pos},
+    },
     net::{Net, Weights},
     solver::{Effort, Method, Solution, Solver},
 };
@@ -134,4 +137,17 @@ fn the_defences_are_the_moves_that_leave_no_win() {
         }
         assert!(seen >= 5, "{rule}");
     }
+}
+
+/// One block of the first four loses quickly, and another only to a longer win.
+#[test]
+fn a_caro_win_is_found_where_a_five_has_several_blocks() {
+    let size = Size::square(9).unwrap();
+    let mut position = Position::new(Rule::Caro, size);
+    for (stones, square) in [("f2h2i2b3f4i4f5h5e7e8i9", Square::Black), ("d1e1f1c9", Square::White)]
+    {
+        parse_pos(stones, size).unwrap().into_iter().for_each(|point| position.set(point, square));
+    }
+    assert!(BruteForce::default().wins(&position, Method::Vcf));
+    assert_eq!(compare(Rule::Caro, Method::Vcf, [position].into_iter()), [1, 0]);
 }
