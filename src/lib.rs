@@ -25,6 +25,8 @@ mod as_text;
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "workbench")]
+mod jobs;
+#[cfg(feature = "workbench")]
 mod play;
 #[cfg(feature = "workbench")]
 mod record;

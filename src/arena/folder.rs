@@ -117,6 +117,22 @@ impl Header {
         header.with_context(|| format!("cannot read {}", path.display()))
     }
 
+    /// The same, if the folder's match is this one.
+    pub fn resume(folder: &Path, plan: &Plan, shard: Shard) -> Result<Option<Self>> {
+        let Some(stored) = Self::read(folder)? else { return Ok(None) };
+        let mut differences = plan.differences(&stored.plan);
+        // The built-in books may change between releases; a match keeps the one it began with.
+        differences.retain(|setting| setting != "openings" || !plan.builtin_openings);
+        differences.extend((stored.shard != shard).then(|| "shard".to_owned()));
+        ensure!(
+            differences.is_empty(),
+            "{} holds a different match (it differs in: {}); use the same command to resume it, or another --out",
+            folder.display(),
+            differences.join(", ")
+        );
+        Ok(Some(stored))
+    }
+
     pub fn to_record(&self, game: &GameRecord) -> Result<Record> {
         let points = parse_pos(&game.moves, self.plan.size)?;
         let times = game.ms.iter().copied().chain(std::iter::repeat(0));

@@ -1,6 +1,8 @@
 //! Batch matches between any Gomocup engines. docs/arena.md is the manual.
 
+pub mod balance;
 pub mod book;
+pub mod duel;
 pub mod export;
 pub mod folder;
 pub mod plan;
@@ -9,6 +11,7 @@ mod process;
 pub mod rating;
 mod referee;
 pub mod runner;
+mod sheet;
 pub mod sprt;
 pub mod standings;
 pub mod tables;

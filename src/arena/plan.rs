@@ -5,16 +5,11 @@ use std::{collections::BTreeMap, path::PathBuf};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{book, sprt::Sprt, time_control::TimeControl};
-use crate::game::{
-    Point, Rule, Size,
-    notation::{format_pos, parse_pos},
-};
+use super::{sprt::Sprt, time_control::TimeControl};
+use crate::game::{Point, Rule, Size, notation::parse_pos, symmetry};
 
 pub const MAX_ENGINES: usize = 100;
 const GOMOCUP_MEMORY_MB: u64 = 350;
-/// Long enough that pausing a training run overnight forfeits no game.
-const PATIENCE_MS: u64 = 24 * 3_600_000;
 
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub struct Entrant {
@@ -57,7 +52,7 @@ pub struct Fixture {
     pub game: u64,
     /// The first seat plays black, or under swap2 proposes the opening.
     pub seats: [usize; 2],
-    round: u64,
+    pub round: u64,
 }
 
 impl Entrant {
@@ -67,52 +62,9 @@ impl Entrant {
         self.memory_mb
             .map_or([GOMOCUP_MEMORY_MB, 2 * GOMOCUP_MEMORY_MB], |megabytes| [megabytes; 2])
     }
-
-    /// For a match whose result does not depend on the machine.
-    pub fn at_nodes(command: String, name: &str, nodes: u64) -> Self {
-        Self {
-            command,
-            name: Some(name.to_owned()),
-            dir: None,
-            tc: TimeControl::LENIENT,
-            nodes: Some(nodes),
-            depth: None,
-            threads: None,
-            memory_mb: None,
-            info: BTreeMap::new(),
-        }
-    }
 }
 
 impl Plan {
-    /// A match among our own engines, which need no watching.
-    pub fn with_builtin_book(
-        engines: Vec<Entrant>,
-        games: u64,
-        rule: Rule,
-        size: Size,
-    ) -> Result<Self> {
-        Ok(Self {
-            engines,
-            games,
-            gauntlet: false,
-            rule,
-            size,
-            swap2: false,
-            builtin_openings: true,
-            openings: book::builtin(rule, size)?
-                .iter()
-                .map(|moves| format_pos(moves, ""))
-                .collect(),
-            draw_after: rule.tournament_draw(),
-            tolerance_ms: PATIENCE_MS,
-            startup_ms: PATIENCE_MS,
-            suspend: false,
-            fresh: false,
-            sprt: None,
-        })
-    }
-
     pub fn validate(&self) -> Result<()> {
         let count = self.engines.len();
         ensure!(
@@ -146,17 +98,9 @@ impl Plan {
     pub fn opening(&self, fixture: &Fixture) -> Result<Vec<Point>> {
         let count = self.openings.len() as u64;
         let Some(index) = fixture.round.checked_rem(count) else { return Ok(Vec::new()) };
-        let (symmetry, size) = (fixture.round / count, self.size);
-        let transform = |point: Point| {
-            let x = if symmetry & 1 == 0 { point.x() } else { size.width() - 1 - point.x() };
-            let y = if symmetry & 2 == 0 { point.y() } else { size.height() - 1 - point.y() };
-            if symmetry & 4 != 0 && size.width() == size.height() {
-                Point::new(y, x)
-            } else {
-                Point::new(x, y)
-            }
-        };
-        Ok(parse_pos(&self.openings[index as usize], size)?.into_iter().map(transform).collect())
+        let moves = parse_pos(&self.openings[index as usize], self.size)?;
+        let image = |point| symmetry::image(point, fixture.round / count, self.size);
+        Ok(moves.into_iter().map(image).collect())
     }
 
     /// The settings in which two plans differ.

@@ -38,6 +38,58 @@ pub fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + (-elo / ELO_PER_LOGIT).exp())
 }
 
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        fn plus<const N: usize>(one: [u64; N], other: [u64; N]) -> [u64; N] {
+            std::array::from_fn(|place| one[place] + other[place])
+        }
+        tallies.fold(Self::default(), |total, tally| Self {
+            games: plus(total.games, tally.games),
+            pairs: plus(total.pairs, tally.pairs),
+            singles: plus(total.singles, tally.singles),
+        })
+    }
+}
+
+/// `12-8-3, Elo +61 ± 140`.
+impl std::fmt::Display for Tally {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let [losses, draws, wins] = self.games;
+        write!(f, "{wins}-{losses}-{draws}, Elo {}", self.rating())
+    }
+}
+
+/// A count out of a total.
+#[derive(Clone, Copy, Default, Debug)]
+pub struct Share {
+    pub count: u64,
+    pub total: u64,
+}
+
+impl Share {
+    pub fn add(&mut self, counts: bool) {
+        self.count += u64::from(counts);
+        self.total += 1;
+    }
+
+    pub fn fraction(self) -> f64 {
+        self.count as f64 / self.total.max(1) as f64
+    }
+
+    /// Half the width of the 95% interval, by Agresti and Coull.
+    pub fn error(self) -> f64 {
+        let total = self.total as f64 + 4.0;
+        let centre = (self.count as f64 + 2.0) / total;
+        Z_95 * (centre * (1.0 - centre) / total).sqrt()
+    }
+}
+
+impl std::fmt::Display for Share {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.pad(&format!("{:.1}% ± {:.1}", 100.0 * self.fraction(), 100.0 * self.error()))
+    }
+}
+
 impl Tally {
     /// Adds a game of 0, 1 or 2 half-points, with those of its partner if that came first.
     pub fn add(&mut self, halves: usize, partner: Option<usize>) {

@@ -5,14 +5,15 @@ use std::{fmt::Write, time::Duration};
 use anyhow::Result;
 
 use super::{
-    folder::{GameRecord, Reason, Winner},
+    folder::{GameRecord, Reason},
     plan::{Fixture, Plan},
     player::{Answer, Failure, Player},
+    sheet::Sheet,
     time_control::TimeControl,
 };
 use crate::game::{
-    Color, Game, Illegal, Outcome, Point,
-    notation::{excerpt, format_pairs, format_pos, parse_numbers},
+    Color, Illegal, Point,
+    notation::{excerpt, format_pairs, parse_numbers},
 };
 
 /// A failure, and the seat that it happened in.
@@ -20,36 +21,20 @@ pub type Stoppage = (usize, Failure);
 
 pub struct Referee<'a> {
     plan: &'a Plan,
-    fixture: Fixture,
-    game: Game,
-    opening: usize,
+    sheet: Sheet<'a>,
     black_seat: usize,
     /// Seconds left on each seat's clock. The tolerance lets one go a little below zero.
     clocks: [Option<f64>; 2],
     /// Whether each seat has been sent the whole board.
     is_briefed: [bool; 2],
-    milliseconds: Vec<u64>,
-    scores: Vec<Option<String>>,
 }
 
 impl<'a> Referee<'a> {
     pub fn new(plan: &'a Plan, fixture: Fixture) -> Result<Self> {
-        let game = Game::from_moves(plan.rule, plan.size, &plan.opening(&fixture)?)?;
-        let opening = game.moves().len();
         let clocks =
             fixture.seats.map(|engine| plan.engines[engine].tc.game.map(|time| time.as_secs_f64()));
-        let (milliseconds, scores) = (vec![0; opening], vec![None; opening]);
-        Ok(Self {
-            plan,
-            fixture,
-            game,
-            opening,
-            black_seat: 0,
-            clocks,
-            is_briefed: [false; 2],
-            milliseconds,
-            scores,
-        })
+        let sheet = Sheet::new(plan, fixture)?;
+        Ok(Self { plan, sheet, black_seat: 0, clocks, is_briefed: [false; 2] })
     }
 
     /// Plays until the game is over, or an engine stops it.
@@ -60,10 +45,8 @@ impl<'a> Referee<'a> {
         if self.plan.swap2 {
             self.swap2(players)?;
         }
-        while self.game.outcome().is_none()
-            && self.plan.draw_after.is_none_or(|stones| self.game.moves().len() < stones)
-        {
-            let seat = self.black_seat ^ self.game.to_move() as usize;
+        while !self.sheet.is_over() {
+            let seat = self.black_seat ^ self.sheet.game().to_move() as usize;
             let request = self.move_request(seat);
             let answer = self.ask(players, seat, &request)?;
             self.accept(seat, answer, &[1])?;
@@ -75,21 +58,26 @@ impl<'a> Referee<'a> {
     /// seat 1 may instead add two stones.
     fn swap2(&mut self, players: &mut [&mut Player; 2]) -> Result<(), Stoppage> {
         for (seat, counts) in [(0, &[3][..]), (1, &[0, 1, 2]), (0, &[0, 1])] {
-            let stones: String =
-                self.game.moves().iter().map(|&point| format_pairs(&[point]) + "\n").collect();
+            let stones: String = self
+                .sheet
+                .game()
+                .moves()
+                .iter()
+                .map(|&point| format_pairs(&[point]) + "\n")
+                .collect();
             let answer = self.ask(players, seat, &format!("SWAP2BOARD\n{stones}DONE\n"))?;
             let count = self.accept(seat, answer, counts)?;
             if count < 2 {
                 self.black_seat = seat ^ count;
                 break;
             }
-            self.opening += count;
+            self.sheet.opening += count;
         }
         Ok(())
     }
 
     fn move_request(&mut self, seat: usize) -> String {
-        let moves = self.game.moves();
+        let moves = self.sheet.game().moves();
         match (std::mem::replace(&mut self.is_briefed[seat], true), moves) {
             (_, []) => "BEGIN\n".to_owned(),
             (true, [.., last]) => format!("TURN {},{}\n", last.x(), last.y()),
@@ -116,7 +104,8 @@ impl<'a> Referee<'a> {
         seat: usize,
         request: &str,
     ) -> Result<Answer, Stoppage> {
-        let TimeControl { turn, increment, .. } = self.plan.engines[self.fixture.seats[seat]].tc;
+        let TimeControl { turn, increment, .. } =
+            self.plan.engines[self.sheet.fixture.seats[seat]].tc;
         let clock = &mut self.clocks[seat];
         let allowed =
             turn.map_or(f64::MAX, |turn| turn.as_secs_f64()).min(clock.unwrap_or(f64::MAX));
@@ -151,50 +140,24 @@ impl<'a> Referee<'a> {
                 .size
                 .point(x, y)
                 .map_err(|error| forfeit(Reason::Illegal, error.to_string()))?;
-            self.game.play(point).map_err(|illegal| {
-                forfeit(
-                    if matches!(illegal, Illegal::Foul(_)) {
-                        Reason::Foul
-                    } else {
-                        Reason::Illegal
-                    },
-                    illegal.to_string(),
-                )
+            let time = if index == 0 { answer.time } else { Duration::ZERO };
+            self.sheet.play(point, time, answer.score.clone()).map_err(|illegal| {
+                let is_foul = matches!(illegal, Illegal::Foul(_));
+                forfeit(if is_foul { Reason::Foul } else { Reason::Illegal }, illegal.to_string())
             })?;
-            self.milliseconds.push(if index == 0 { answer.time.as_millis() as u64 } else { 0 });
-            self.scores.push(answer.score.clone());
         }
         Ok(pairs.len())
     }
 
     /// `None` if the game was interrupted.
     pub fn into_record(self, ending: Result<(), Stoppage>) -> Option<GameRecord> {
-        let last = self.game.moves().last().copied().unwrap_or_default();
-        let (outcome, reason, detail) = match (ending, self.game.outcome()) {
-            (Err((_, Failure::Interrupted)), _) => return None,
-            (Err((seat, Failure::Forfeit(reason, detail))), _) => {
-                (Outcome::Win(!Color::of_move(seat ^ self.black_seat)), reason, detail)
+        let forfeit = match ending {
+            Ok(()) => None,
+            Err((_, Failure::Interrupted)) => return None,
+            Err((seat, Failure::Forfeit(reason, detail))) => {
+                Some((Color::of_move(seat ^ self.black_seat), reason, detail))
             }
-            (Ok(()), Some(outcome @ Outcome::Win(winner)))
-                if !self.game.position().would_win(last, winner) =>
-            {
-                (outcome, Reason::Foul, "every empty point is a foul".to_owned())
-            }
-            (Ok(()), Some(outcome @ Outcome::Win(_))) => (outcome, Reason::Five, String::new()),
-            (Ok(()), Some(Outcome::Draw)) => (Outcome::Draw, Reason::Full, String::new()),
-            (Ok(()), None) => (Outcome::Draw, Reason::Limit, String::new()),
         };
-        Some(GameRecord {
-            game: self.fixture.game,
-            black: self.fixture.seats[self.black_seat],
-            white: self.fixture.seats[1 - self.black_seat],
-            winner: Winner::from(outcome),
-            reason,
-            detail,
-            opening: self.opening,
-            moves: format_pos(self.game.moves(), ""),
-            ms: self.milliseconds,
-            scores: self.scores,
-        })
+        Some(self.sheet.into_record(self.black_seat, forfeit))
     }
 }

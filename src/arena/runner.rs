@@ -6,7 +6,7 @@ use std::{
     iter::Peekable,
     path::PathBuf,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     thread,
@@ -24,7 +24,7 @@ use super::{
     standings::{Source, Standings},
     tables,
 };
-use crate::shard::Shard;
+use crate::{jobs::lock, shard::Shard};
 
 /// A plan, and how to run it on this machine. Only the plan and the shard must stay the same on resuming.
 pub struct Match {
@@ -45,11 +45,6 @@ struct Desk {
 }
 
 impl Match {
-    /// The whole match, neither pinned nor logged.
-    pub fn new(plan: Plan, folder: PathBuf, concurrency: usize) -> Self {
-        Self { plan, shard: Shard::WHOLE, folder, concurrency, pin: false, log: false }
-    }
-
     /// Setting `interrupted` abandons the games in progress, which resuming plays again.
     pub fn run(self, progress: &ProgressBar, interrupted: &AtomicBool) -> Result<Standings> {
         self.plan.validate()?;
@@ -105,19 +100,7 @@ impl Match {
 
     /// The folder's header, if it is of this match, or a new one. Either way every engine must start.
     fn header(&self, interrupted: &AtomicBool) -> Result<Header> {
-        let stored = Header::read(&self.folder)?;
-        if let Some(stored) = &stored {
-            let mut differences = self.plan.differences(&stored.plan);
-            // The built-in books may change between releases; a match keeps the one it began with.
-            differences.retain(|setting| setting != "openings" || !self.plan.builtin_openings);
-            differences.extend((stored.shard != self.shard).then(|| "shard".to_owned()));
-            ensure!(
-                differences.is_empty(),
-                "{} holds a different match (it differs in: {}); use the same command to resume it, or another --out",
-                self.folder.display(),
-                differences.join(", ")
-            );
-        }
+        let stored = Header::resume(&self.folder, &self.plan, self.shard)?;
         let venue = Venue { cores: Vec::new(), log: None, interrupted };
         let mut names: Vec<String> = Vec::new();
         for entrant in &self.plan.engines {
@@ -162,11 +145,10 @@ struct Table<'a> {
 
 impl Table<'_> {
     fn run(mut self, desk: &Mutex<Desk>, progress: &ProgressBar) -> Result<()> {
-        let lock = || -> MutexGuard<Desk> { desk.lock().unwrap_or_else(PoisonError::into_inner) };
-        while let Some(pair) = { lock().next_pair() } {
+        while let Some(pair) = { lock(desk).next_pair() } {
             for fixture in pair {
                 let Some(game) = self.play(fixture)? else { return Ok(()) };
-                lock().store(&game, progress)?;
+                lock(desk).store(&game, progress)?;
             }
         }
         self.players.into_values().for_each(Player::dismiss);

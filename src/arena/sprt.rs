@@ -47,6 +47,17 @@ impl Sprt {
         let ([lower, upper], llr) = (self.bounds(), self.llr(pairs));
         (llr <= lower).then_some(Hypothesis::H0).or((llr >= upper).then_some(Hypothesis::H1))
     }
+
+    /// `accepted` is the first bound reached, which later pairs do not undo.
+    pub fn describe(&self, pairs: &[u64; 5], accepted: Option<Hypothesis>) -> String {
+        let ([lower, upper], llr) = (self.bounds(), self.llr(pairs));
+        let verdict = accepted.map_or("undecided".to_owned(), |it| format!("{it:?} accepted"));
+        format!("SPRT {self}: LLR {llr:.2} between {lower:.2} and {upper:.2}, {verdict}")
+    }
+
+    pub fn json(&self, pairs: &[u64; 5], accepted: Option<Hypothesis>) -> serde_json::Value {
+        serde_json::json!({ "llr": self.llr(pairs), "bounds": self.bounds(), "accepted": accepted })
+    }
 }
 
 /// Reads `ELO0,ELO1` or `ELO0,ELO1,ALPHA,BETA`.

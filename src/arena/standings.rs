@@ -8,9 +8,9 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::{
-    folder::{self, GameRecord, Header, Reason},
+    folder::{self, GameRecord, Header, Reason, Winner},
     plan::Plan,
-    rating::{Rating, Tally, rate_all},
+    rating::{Rating, Share, Tally, rate_all},
     sprt::{Hypothesis, Sprt},
 };
 use crate::game::{Color, Outcome};
@@ -26,9 +26,11 @@ pub struct Standings {
     pub forfeits: BTreeMap<(usize, Reason), u64>,
     /// The first bound that the test reached. Games that were still running do not undo it.
     pub verdict: Option<Hypothesis>,
+    /// Of the pairs, those in which one colour won both games: the measure of an unfair book.
+    pub one_colour: Share,
     seen: HashSet<(usize, u64)>,
-    /// The half-points of games that wait for their partner, by plan and pair.
-    unpaired: HashMap<(usize, u64), ([usize; 2], usize)>,
+    /// The games that wait for their partner, by plan and pair: who played, the half-points, and the winner.
+    unpaired: HashMap<(usize, u64), ([usize; 2], usize, Winner)>,
 }
 
 /// How a folder's games enter the standings.
@@ -89,11 +91,14 @@ impl Standings {
         );
         let pair = (source.plan, game.game / 2);
         let partner =
-            self.unpaired.remove(&pair).filter(|&(its_pairing, _)| its_pairing == pairing);
-        if partner.is_none() {
-            self.unpaired.insert(pair, (pairing, halves));
+            self.unpaired.remove(&pair).filter(|&(its_pairing, ..)| its_pairing == pairing);
+        match partner {
+            Some((.., winner)) => {
+                self.one_colour.add(winner == game.winner && winner != Winner::Draw)
+            }
+            None => drop(self.unpaired.insert(pair, (pairing, halves, game.winner))),
         }
-        self.tallies.entry(pairing).or_default().add(halves, partner.map(|(_, halves)| halves));
+        self.tallies.entry(pairing).or_default().add(halves, partner.map(|(_, halves, _)| halves));
         self.verdict = self.verdict.or_else(|| self.sprt()?.verdict(&self.tally(0, 1).pairs));
         true
     }

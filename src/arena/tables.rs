@@ -2,9 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{plan::Plan, rating::Tally, sprt::Hypothesis, standings::Standings};
+use super::{
+    plan::Plan,
+    rating::{Share, Tally},
+    standings::Standings,
+};
 
-fn record([losses, draws, wins]: [u64; 3]) -> String {
+pub fn record([losses, draws, wins]: [u64; 3]) -> String {
     format!("{wins}-{losses}-{draws}")
 }
 
@@ -83,6 +87,9 @@ pub fn text(standings: &Standings) -> String {
     }
     text += &format!("\n{}\n", align(&rows));
 
+    if let share @ Share { count, total: total @ 1.. } = standings.one_colour {
+        text += &format!("One colour won both games in {count} of {total} pairs: {share}.\n");
+    }
     if standings.forfeits.is_empty() {
         text += "No forfeits.\n";
     }
@@ -90,20 +97,13 @@ pub fn text(standings: &Standings) -> String {
         text += &format!("{} forfeited {count}: {}\n", names[engine], reason.name());
     }
     if let Some(sprt) = standings.sprt() {
-        let ([lower, upper], llr) = (sprt.bounds(), sprt.llr(&standings.tally(0, 1).pairs));
-        let verdict = match standings.verdict {
-            Some(Hypothesis::H1) => "H1 accepted",
-            Some(Hypothesis::H0) => "H0 accepted",
-            None => "undecided",
-        };
-        text +=
-            &format!("SPRT {sprt}: LLR {llr:.2} between {lower:.2} and {upper:.2}, {verdict}\n");
+        text += &format!("{}\n", sprt.describe(&standings.tally(0, 1).pairs, standings.verdict));
     }
     text
 }
 
 /// The first column to the left, the others to the right.
-fn align(rows: &[Vec<String>]) -> String {
+pub fn align(rows: &[Vec<String>]) -> String {
     let width =
         |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
@@ -115,9 +115,20 @@ fn align(rows: &[Vec<String>]) -> String {
         .collect()
 }
 
+fn tenths(number: f64) -> f64 {
+    (number * 10.0).round() / 10.0 + 0.0
+}
+
+pub fn tally_json(tally: Tally) -> Value {
+    let ([losses, draws, wins], rating) = (tally.games, tally.rating());
+    json!({
+        "wins": wins, "losses": losses, "draws": draws, "pairs": tally.pairs,
+        "elo": tenths(rating.elo), "error": tenths(rating.error),
+    })
+}
+
 /// docs/arena.md lists these fields. Programs rely on them: add, but never change or remove.
 pub fn json(standings: &Standings) -> Value {
-    let tenths = |number: f64| (number * 10.0).round() / 10.0 + 0.0;
     let engine = |(engine, rating): (usize, super::rating::Rating)| {
         let [losses, draws, wins] = standings.totals(engine);
         let own_forfeits = standings.forfeits.iter().filter(|((who, _), _)| *who == engine);
@@ -129,18 +140,16 @@ pub fn json(standings: &Standings) -> Value {
         })
     };
     let pairing = |([one, other], tally): ([usize; 2], Tally)| {
-        let ([losses, draws, wins], rating) = (tally.games, tally.rating());
-        json!({
-            "engine": standings.names[one], "opponent": standings.names[other], "wins": wins, "losses": losses,
-            "draws": draws, "pairs": tally.pairs, "elo": tenths(rating.elo), "error": tenths(rating.error),
-        })
+        let mut fields = tally_json(tally);
+        fields["engine"] = json!(standings.names[one]);
+        fields["opponent"] = json!(standings.names[other]);
+        fields
     };
     json!({
         "games": standings.games(),
         "engines": standings.ratings().into_iter().enumerate().map(engine).collect::<Vec<_>>(),
         "pairings": standings.pairings().into_iter().map(pairing).collect::<Vec<_>>(),
-        "sprt": standings.sprt().map(|sprt| json!({
-            "llr": sprt.llr(&standings.tally(0, 1).pairs), "bounds": sprt.bounds(), "accepted": standings.verdict,
-        })),
+        "one_colour": { "pairs": standings.one_colour.count, "of": standings.one_colour.total },
+        "sprt": standings.sprt().map(|sprt| sprt.json(&standings.tally(0, 1).pairs, standings.verdict)),
     })
 }

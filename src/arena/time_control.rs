@@ -4,6 +4,8 @@ use std::{fmt, str::FromStr, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::search::Clock;
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct TimeControl {
     /// `None` leaves only the turn limit.
@@ -19,6 +21,11 @@ impl TimeControl {
         Self { game: None, turn: Some(Duration::from_secs(60)), increment: Duration::ZERO };
     pub const BLITZ: Self =
         Self { game: Some(Duration::from_secs(10)), turn: None, increment: Duration::ZERO };
+
+    /// At the start of a game.
+    pub fn clock(self) -> Clock {
+        Clock { turn: self.turn, remaining: self.game, increment: self.increment }
+    }
 }
 
 pub fn parse_seconds(text: &str) -> Result<Duration> {

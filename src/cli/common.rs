@@ -1,13 +1,17 @@
 //! Flags and output that several subcommands share.
 
-use std::{io, path::PathBuf, sync::Arc};
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{
     engine::MAX_THREADS,
-    game::{Rule, Size},
+    game::{League, Rule, Size},
     net::Weights,
     train::bootstrap,
 };
@@ -35,6 +39,19 @@ pub struct BoardArgs {
 }
 
 #[derive(clap::Args)]
+pub struct LeagueArgs {
+    /// Such as `renju` or `freestyle:20`; may be repeated. [default: Gomocup's five]
+    #[arg(long = "league", value_name = "RULE[:SIZE]")]
+    leagues: Vec<League>,
+}
+
+impl LeagueArgs {
+    pub fn list(self) -> Vec<League> {
+        if self.leagues.is_empty() { League::ALL.to_vec() } else { self.leagues }
+    }
+}
+
+#[derive(clap::Args)]
 pub struct NetArgs {
     /// A net file to use instead of the embedded one.
     #[arg(long, value_name = "FILE")]
@@ -46,12 +63,16 @@ pub struct NetArgs {
 
 impl NetArgs {
     pub fn load(&self) -> Result<Arc<Weights>> {
-        Ok(match &self.net {
-            Some(path) => Arc::new(Weights::load(path)?),
-            None if self.bootstrap => Arc::new(bootstrap::hand_set_weights()),
-            None => Weights::embedded(),
-        })
+        match self.bootstrap {
+            true => Ok(Arc::new(bootstrap::hand_set_weights())),
+            false => load_net(self.net.as_deref()),
+        }
     }
+}
+
+/// The file, or else the embedded net.
+pub fn load_net(path: Option<&Path>) -> Result<Arc<Weights>> {
+    path.map_or_else(|| Ok(Weights::embedded()), |path| Weights::load(path).map(Arc::new))
 }
 
 pub fn all_cores() -> usize {
@@ -61,14 +82,6 @@ pub fn all_cores() -> usize {
 pub fn parse_threads(text: &str) -> Result<usize> {
     let threads = text.parse().ok().filter(|threads| (1..=MAX_THREADS).contains(threads));
     threads.with_context(|| format!("expected a number from 1 to {MAX_THREADS}"))
-}
-
-/// The `pbrain-tengen` that was built or installed with this program.
-pub fn engine_beside_us() -> Result<PathBuf> {
-    let name = format!("pbrain-tengen{}", std::env::consts::EXE_SUFFIX);
-    let engine = std::env::current_exe()?.with_file_name(name);
-    ensure!(engine.is_file(), "{} is missing: build both programs", engine.display());
-    Ok(engine)
 }
 
 /// A bar on stderr, which is drawn only on a terminal.

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::{
-    common::{NetArgs, all_cores, engine_beside_us, parse_threads, progress_bar, say},
+    common::{NetArgs, all_cores, parse_threads, progress_bar, say},
     train::LearningArgs,
 };
 use crate::train::evolve::{BEST_NET, Generation, Nursery, Recipe};
@@ -41,8 +41,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let Args { games, nodes, match_games, threads, .. } = args;
     let LearningArgs { passes, rate } = args.learning;
-    let (window, engine) = (args.window.into(), engine_beside_us()?);
-    let recipe = Recipe { games, nodes, window, passes, rate, match_games, threads, engine };
+    let window = args.window.into();
+    let recipe = Recipe { games, nodes, window, passes, rate, match_games, threads };
     let mut nursery = Nursery::open(&args.out, &*args.net.load()?)?;
     nursery.generations().iter().try_for_each(describe)?;
     while nursery.generations().len() < args.generations {

@@ -21,7 +21,7 @@ use crate::{
         sprt::Sprt,
         time_control::{TimeControl, parse_seconds},
     },
-    game::{Rule, Size, notation::format_pos},
+    game::{League, Rule, Size, notation::format_pos},
     record::openings,
     shard::Shard,
 };
@@ -161,7 +161,7 @@ impl Args {
         let book = match &self.openings {
             _ if self.swap2 => Vec::new(),
             Some(path) => openings::read(path, self.rule, self.size)?,
-            None => book::builtin(self.rule, self.size)?,
+            None => book::builtin(League { rule: self.rule, size: self.size })?,
         };
         Ok(Plan {
             engines,

@@ -4,6 +4,7 @@ mod analyze;
 mod bench;
 mod common;
 mod demo;
+mod duel;
 mod evolve;
 mod match_file;
 mod matches;
@@ -41,6 +42,8 @@ enum Command {
     Solve(solve::Args),
     /// Play a batch of games between Gomocup engines.
     Match(Box<matches::Args>),
+    /// Play two nets, or two sets of tunables, against each other in every league.
+    Duel(duel::Args),
     /// Print a match's tables again, and export its games.
     Report(report::Args),
     /// Generate a book of balanced openings.
@@ -68,6 +71,7 @@ pub fn main() -> ExitCode {
         Command::Analyze(args) => analyze::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Play(args) => play::run(args),
+        Command::Duel(args) => duel::run(args),
         Command::Report(args) => report::run(args),
         Command::Openings(args) => openings::run(args),
         Command::Demo(args) => demo::run(args),

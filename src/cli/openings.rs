@@ -3,7 +3,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::common::{BoardArgs, NetArgs, all_cores, parse_threads, progress_bar, say};
-use crate::{arena::book::Recipe, game::notation::format_pos, storage};
+use crate::{
+    arena::balance::Recipe,
+    game::{League, notation::format_pos},
+    storage,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,6 +18,9 @@ pub struct Args {
     /// The nodes of the search that must find an opening balanced.
     #[arg(long, default_value_t = 100_000)]
     nodes: u64,
+    /// The quick games, at a 150th of those nodes a move, that must also come out even.
+    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(..=1000))]
+    games: u32,
     #[arg(long, default_value_t = 1)]
     seed: u64,
     #[arg(long, default_value_t = all_cores(), value_parser = parse_threads)]
@@ -26,11 +33,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let Args { board: BoardArgs { rule, size }, count, nodes, seed, threads, out, net } = args;
+    let Args { board: BoardArgs { rule, size }, count, nodes, games, seed, threads, out, net } =
+        args;
+    out.as_deref().map(storage::check_writable).transpose()?;
     let progress = progress_bar("openings");
-    progress.set_length(count as u64);
-    let book = Recipe { rule, size, count, nodes, seed, threads }
-        .generate(net.load()?, || progress.inc(1))?;
+    let book = Recipe { league: League { rule, size }, count, nodes, games, seed, threads }
+        .generate(&net.load()?, &progress)?;
     progress.finish_and_clear();
     let text = book.iter().map(|moves| format_pos(moves, "")).collect::<Vec<_>>().join("\n");
     match out {

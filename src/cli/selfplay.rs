@@ -3,10 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::common::{NetArgs, all_cores, parse_threads, progress_bar, say};
-use crate::{
-    shard::Shard,
-    train::{league::League, selfplay::Job},
-};
+use crate::{game::League, shard::Shard, train::selfplay::Job};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,8 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::common::{all_cores, engine_beside_us, parse_threads, progress_bar, say};
-use crate::{arena::time_control::TimeControl, train::spsa::Tuning};
+use super::common::{all_cores, parse_threads, progress_bar, say};
+use crate::{
+    arena::{duel::Allowance, time_control::TimeControl},
+    train::spsa::Spsa,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,8 +30,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let Args { out, steps, games, tc, nodes, concurrency } = args;
-    let tc = if nodes.is_some() { TimeControl::LENIENT } else { tc };
-    let tuning = Tuning { steps, games, tc, nodes, concurrency, engine: engine_beside_us()? };
+    let allowance = nodes.map_or(Allowance::Time(tc), Allowance::Nodes);
+    let tuning = Spsa { steps, games, allowance, concurrency };
     for (tunable, value) in tuning.run(&out, &progress_bar("steps"))? {
         say!("{} = {value:.0} (now {})", tunable.name, tunable.default);
     }

@@ -3,6 +3,7 @@
 pub mod bench;
 mod level;
 pub mod opening;
+mod stable;
 mod swap2;
 
 use std::{
@@ -20,6 +21,7 @@ use crate::{
 };
 
 pub use level::Level;
+pub use stable::Stable;
 pub use swap2::Swap2Choice;
 
 pub const MAX_THREADS: usize = 256;

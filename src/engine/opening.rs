@@ -1,6 +1,6 @@
 //! Random openings that neither side is winning.
 
-use rand::{Rng, RngExt};
+use rand::{Rng, RngExt, seq::IndexedRandom};
 
 use super::Engine;
 use crate::{
@@ -8,17 +8,31 @@ use crate::{
     search::Score,
 };
 
-/// Stones scattered round a random spot, which may be near an edge.
-pub fn scatter(rule: Rule, size: Size, stones: usize, rng: &mut impl Rng) -> Game {
+/// The lengths of Gomocup's openings, each about as often as it comes.
+const LENGTHS: [usize; 17] = [3, 4, 5, 5, 5, 6, 6, 6, 7, 7, 8, 8, 9, 10, 11, 12, 13];
+/// The chance that a cluster begins beside one of two opposite edges. Beside two is a corner.
+const EDGE_SHARE: f64 = 0.45;
+/// The chance that a stone begins a new cluster.
+const STRAY_SHARE: f64 = 0.05;
+
+/// A number of stones for an opening like a tournament's. Small boards get fewer.
+pub fn tournament_length(size: Size, rng: &mut impl Rng) -> usize {
+    LENGTHS.choose(rng).map_or(3, |&stones| stones.min(size.area() / 7))
+}
+
+/// Stones that each lie close to an earlier one, often near an edge or a corner.
+fn cluster(rule: Rule, size: Size, stones: usize, rng: &mut impl Rng) -> Game {
     // Drawn as `i64`s, which come out the same on every platform.
-    let mut spot =
-        |side: usize| (rng.random_range(0..side as i64) + rng.random_range(0..side as i64)) / 2;
-    let (x, y) = (spot(size.width()), spot(size.height()));
-    let spread = rng.random_range(2..=5).max(stones as i64 / 3);
+    let reach = rng.random_range(3..=6i64) / 2;
     let mut game = Game::new(rule, size);
     while game.moves().len() < stones {
-        let mut offset = || rng.random_range(-spread..=spread);
-        if let Ok(point) = size.point(x + offset(), y + offset())
+        let [x, y] = match game.moves().choose(rng) {
+            Some(stone) if !rng.random_bool(STRAY_SHARE) => {
+                [stone.x(), stone.y()].map(|at| at as i64 + rng.random_range(-reach..=reach))
+            }
+            _ => [size.width(), size.height()].map(|side| first_coordinate(side as i64, rng)),
+        };
+        if let Ok(point) = size.point(x, y)
             && game.play(point).is_ok()
             && game.outcome().is_some()
         {
@@ -28,8 +42,16 @@ pub fn scatter(rule: Rule, size: Size, stones: usize, rng: &mut impl Rng) -> Gam
     game
 }
 
+fn first_coordinate(side: i64, rng: &mut impl Rng) -> i64 {
+    let border = (side / 2).min(3);
+    match rng.random_bool(EDGE_SHARE) {
+        true => rng.random_range(-border..border).rem_euclid(side),
+        false => rng.random_range(border..=(side - 1 - border).max(border)),
+    }
+}
+
 impl Engine {
-    /// The first scattered opening that the net, unsearched, puts within `tolerance` of even; or
+    /// The first random opening that the net, unsearched, puts within `tolerance` of even; or
     /// the closest of a few dozen.
     pub fn plausible_opening(
         &mut self,
@@ -41,7 +63,7 @@ impl Engine {
     ) -> Game {
         let mut best = (i32::MAX, Game::new(rule, size));
         for _ in 0..60 {
-            let game = scatter(rule, size, stones, rng);
+            let game = cluster(rule, size, stones, rng);
             let imbalance = (self.evaluate(game.position()) - Score::EVEN).abs();
             if imbalance < best.0 {
                 best = (imbalance, game);

@@ -165,6 +165,10 @@ impl Size {
         self.width() * self.height()
     }
 
+    pub const fn is_square(self) -> bool {
+        self.width == self.height
+    }
+
     pub const fn centre(self) -> Point {
         Point::new(self.width() / 2, self.height() / 2)
     }

@@ -2,12 +2,15 @@
 
 mod geometry;
 mod history;
+mod league;
 pub mod notation;
 mod position;
 mod referee;
 mod rule;
+pub mod symmetry;
 
 pub use geometry::{Direction, GRID, Point, Size};
 pub use history::{Game, Outcome};
+pub use league::League;
 pub use position::{Color, Illegal, Position, Square};
 pub use rule::Rule;

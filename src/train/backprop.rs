@@ -6,12 +6,11 @@ use super::{
     batch::{Boards, Site, Table},
     head::{Pair, Pass, ZERO},
     lanes::{self, Four, Lanes},
-    league::League,
     samples::Sample,
     trunk::Trunk,
 };
 use crate::{
-    game::{Color, Point},
+    game::{Color, League, Point},
     net::{
         Weights,
         simd::Isa,

@@ -5,11 +5,10 @@
 
 use super::{
     lanes::{Four, Lanes},
-    league::League,
     samples::Sample,
 };
 use crate::{
-    game::{Color, Direction, Point, Position},
+    game::{Color, Direction, League, Point, Position},
     net::{
         Weights,
         patterns::{self, PATTERNS, Patterns},

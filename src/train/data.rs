@@ -8,9 +8,8 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::league::League;
 use crate::{
-    game::{Outcome, Point, Rule, Size},
+    game::{League, Outcome, Point, Rule, Size},
     search::Score,
     storage,
 };

@@ -6,7 +6,7 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    sync::{Arc, atomic::AtomicBool},
+    sync::Arc,
 };
 
 use anyhow::{Context, Result};
@@ -14,18 +14,16 @@ use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    league::League,
     samples::Dataset,
     selfplay::Job,
     trainer::{self, Schedule},
 };
 use crate::{
     arena::{
-        plan::{Entrant, Plan},
+        duel::{Allowance, Duel, Duellist},
         rating::Tally,
-        runner::Match,
-        standings::Standings,
     },
+    game::League,
     net::Weights,
     shard::Shard,
     storage,
@@ -45,8 +43,6 @@ pub struct Recipe {
     /// In each league.
     pub match_games: u64,
     pub threads: usize,
-    /// `pbrain-tengen`, which plays the match.
-    pub engine: PathBuf,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -145,26 +141,18 @@ impl Nursery {
         recipe: &Recipe,
         bar: impl Fn(&str) -> ProgressBar,
     ) -> Result<Tally> {
-        let entrant = |name: &str, net: PathBuf| {
-            let net = net.file_name().unwrap_or_default();
-            let words = [recipe.engine.as_os_str(), "--net".as_ref(), net];
-            let command = shell_words::join(words.map(|word| word.to_string_lossy()));
-            Entrant {
-                dir: Some(self.folder.clone()),
-                ..Entrant::at_nodes(command, name, recipe.nodes)
-            }
+        let duellist = |name, net: PathBuf| {
+            anyhow::Ok(Duellist::new(
+                name,
+                Arc::new(Weights::load(&net)?),
+                Allowance::Nodes(recipe.nodes),
+            ))
         };
-        let engines =
-            vec![entrant("candidate", self.path(number, "net")), entrant("best", self.best())];
-        let mut folders = Vec::new();
-        for League { rule, size } in League::ALL {
-            let folder = self.path(number, "match").join(format!("{rule}{}", size.width()));
-            let plan = Plan::with_builtin_book(engines.clone(), recipe.match_games, rule, size)?;
-            Match::new(plan, folder.clone(), recipe.threads)
-                .run(&bar("match games"), &AtomicBool::new(false))?;
-            folders.push(folder);
-        }
-        Ok(Standings::read(&folders, |_, _, _| Ok(()))?.tally(0, 1))
+        let duellists =
+            [duellist("candidate", self.path(number, "net"))?, duellist("best", self.best())?];
+        let Recipe { match_games: games, threads, .. } = *recipe;
+        let duel = Duel { duellists, leagues: League::ALL.to_vec(), games, sprt: None, threads };
+        Ok(duel.run(&self.path(number, "gate"), &bar("match games"))?.pooled())
     }
 
     fn best(&self) -> PathBuf {

@@ -8,7 +8,6 @@ pub mod data;
 pub mod evolve;
 mod head;
 mod lanes;
-pub mod league;
 pub mod samples;
 pub mod selfplay;
 #[cfg(feature = "tune")]

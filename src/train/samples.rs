@@ -8,12 +8,9 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::{
-    data::{self, PlayedGame},
-    league::League,
-};
+use super::data::{self, PlayedGame};
 use crate::{
-    game::{Color, Point, Position},
+    game::{Color, League, Point, Position},
     net::VALUE_UNIT,
     pattern::{Board, PointSet, Threat},
     search::Score,

@@ -10,13 +10,10 @@ use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use rand::{Rng, RngExt, seq::IndexedRandom};
 
-use super::{
-    data::{PlayedGame, Turn, Writer},
-    league::League,
-};
+use super::data::{PlayedGame, Turn, Writer};
 use crate::{
     engine::{self, Engine},
-    game::{Outcome, Point},
+    game::{League, Outcome, Point},
     net::{VALUE_UNIT, Weights},
     pattern::{Board, Verdict},
     search::{Limits, Score},

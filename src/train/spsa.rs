@@ -1,25 +1,19 @@
 //! Fits the search's tunables by SPSA: every one is nudged at random, two engines play the
 //! opposite nudges, and the values move towards the winner's.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-    sync::atomic::AtomicBool,
-};
+use std::{collections::BTreeMap, path::Path, sync::Mutex};
 
 use anyhow::Result;
 use indicatif::ProgressBar;
 use rand::{RngExt, seq::SliceRandom};
 use serde::{Deserialize, Serialize};
 
-use super::league::League;
 use crate::{
-    arena::{
-        plan::{Entrant, Plan},
-        runner::Match,
-        time_control::TimeControl,
-    },
-    search::tunables::{self, Tunable},
+    arena::duel::{Allowance, Duel, Duellist},
+    game::{Color, League, Outcome},
+    jobs::{self, lock},
+    net::Weights,
+    search::tunables::{self, Tunable, Tuning},
     shard::item_rng,
     storage,
 };
@@ -30,14 +24,11 @@ const NUDGE: f64 = 0.125;
 /// The nudges that one more win than losses moves a value by, at first. It falls to zero.
 const RATE: f64 = 0.012;
 
-pub struct Tuning {
+pub struct Spsa {
     pub steps: u64,
     pub games: u64,
-    pub tc: TimeControl,
-    pub nodes: Option<u64>,
+    pub allowance: Allowance,
     pub concurrency: usize,
-    /// A `pbrain-tengen` built with the `tune` feature.
-    pub engine: PathBuf,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,7 +44,7 @@ impl State {
     }
 }
 
-impl Tuning {
+impl Spsa {
     /// Goes on from the file, if there is one, and returns each tunable's fitted value.
     pub fn run(&self, file: &Path, progress: &ProgressBar) -> Result<Vec<(&'static Tunable, f64)>> {
         let fresh = || State { version: VERSION, steps_done: 0, values: BTreeMap::new() };
@@ -72,7 +63,11 @@ impl Tuning {
         let rng = &mut item_rng(0, state.steps_done);
         let nudge = |tunable: &Tunable| match rng.random() {
             // With no clock, these would only drift.
-            _ if self.nodes.is_some() && tunable.name.starts_with("clock_") => 0.0,
+            _ if matches!(self.allowance, Allowance::Nodes(_))
+                && tunable.name.starts_with("clock_") =>
+            {
+                0.0
+            }
             true => NUDGE,
             false => -NUDGE,
         };
@@ -86,29 +81,35 @@ impl Tuning {
             };
             tunables::ALL.iter().zip(&nudges).map(value).collect()
         };
-        let engines = vec![self.entrant("plus", moved(1.0)), self.entrant("minus", moved(-1.0))];
-        let League { rule, size } = League::ALL[state.steps_done as usize % League::ALL.len()];
-        let mut plan = Plan::with_builtin_book(engines, self.games, rule, size)?;
+        let duellists = [self.duellist("plus", moved(1.0))?, self.duellist("minus", moved(-1.0))?];
+        let league = League::ALL[state.steps_done as usize % League::ALL.len()];
+        let (games, threads) = (self.games, self.concurrency);
+        let duel = Duel { duellists, leagues: vec![league], games, sprt: None, threads };
+        let mut plan = duel.plan(league)?;
         plan.openings.shuffle(rng);
 
-        let folder = tempfile::tempdir()?;
-        let game = Match::new(plan, folder.path().to_owned(), self.concurrency);
-        let [losses, _, wins] =
-            game.run(&ProgressBar::hidden(), &AtomicBool::new(false))?.tally(0, 1).games;
+        let lead = Mutex::new(0.0);
+        jobs::share_out(
+            threads,
+            plan.fixtures(),
+            || duel.stables(),
+            |stables, fixture| {
+                let game = duel.play(stables, &plan, fixture)?;
+                let plus = if game.black == 0 { Color::Black } else { Color::White };
+                *lock(&lead) += 2.0 * f64::from(Outcome::from(game.winner).points_for(plus)) - 1.0;
+                Ok(())
+            },
+        )?;
         let rate = RATE * (1.0 - state.steps_done as f64 / self.steps as f64);
-        state.values = moved(rate * (wins as f64 - losses as f64));
+        state.values = moved(rate * *lock(&lead));
         Ok(())
     }
 
-    fn entrant(&self, name: &str, values: BTreeMap<String, f64>) -> Entrant {
-        let info =
-            values.into_iter().map(|(name, value)| (format!("tune_{name}"), format!("{value:.0}")));
-        let command = shell_words::quote(&self.engine.to_string_lossy()).into_owned();
-        Entrant {
-            tc: self.tc,
-            nodes: self.nodes,
-            info: info.collect(),
-            ..Entrant::at_nodes(command, name, 0)
-        }
+    fn duellist(&self, name: &str, values: BTreeMap<String, f64>) -> Result<Duellist> {
+        let set = |tuning: Tuning, (name, value): (&String, &f64)| {
+            tuning.with(name, value.round() as i64)
+        };
+        let tuning = values.iter().try_fold(Tuning::DEFAULT, set)?;
+        Ok(Duellist { tuning, ..Duellist::new(name, Weights::embedded(), self.allowance) })
     }
 }

@@ -9,10 +9,9 @@ use rand::{Rng, seq::SliceRandom};
 use super::{
     adam::Adam,
     backprop::{Backprop, Loss},
-    league::League,
     samples::{self, Dataset, Sample, Samples},
 };
-use crate::{net::Weights, shard::item_rng};
+use crate::{game::League, net::Weights, shard::item_rng};
 
 /// With little data the number of steps limits the net, and with more their noise does. So a batch
 /// is as large as leaves a pass this many steps, within these sizes.

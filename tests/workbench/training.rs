@@ -81,7 +81,7 @@ fn the_loop_promotes_only_a_winner_and_resumes_where_it_stopped() {
 
     // As if it had been killed during the second generation's match.
     desk.write("loop/evolve.json", ledger);
-    fs::remove_dir_all(desk.path("loop/002.match/renju15")).unwrap();
+    fs::remove_dir_all(desk.path("loop/002.gate/renju15")).unwrap();
     assert_eq!(desk.run(&format!("{command} --generations 2")), second);
 }
 

@@ -1,12 +1,12 @@
-//! The rules and sizes that the net is trained for.
+//! A rule on a board of some size.
 
 use std::{fmt, str::FromStr};
 
 use anyhow::Result;
 
-use crate::game::{Rule, Size};
+use super::{Rule, Size};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct League {
     pub rule: Rule,
     pub size: Size,
@@ -21,6 +21,12 @@ impl League {
         Self { rule: Rule::Renju, size: Size::STANDARD },
         Self { rule: Rule::Caro, size: Size::STANDARD },
     ];
+
+    /// `freestyle15`, for files and folders.
+    pub fn file_name(self) -> String {
+        let Self { rule, size } = self;
+        if size.is_square() { format!("{rule}{}", size.width()) } else { format!("{rule}{size}") }
+    }
 }
 
 impl fmt::Display for League {

@@ -1,0 +1,264 @@
+//! A match between two nets, or two sets of tunables, in this process and over several leagues.
+//!
+//! Each league has an ordinary match folder. A fault in a search is an error, never a forfeit.
+
+use std::{
+    path::Path,
+    sync::{Arc, Mutex},
+    time::Instant,
+};
+
+use anyhow::{Context, Result, ensure};
+use indicatif::ProgressBar;
+
+use super::{
+    book,
+    folder::{GameRecord, Header, Journal},
+    plan::{Entrant, Fixture, Plan},
+    rating::Tally,
+    sheet::Sheet,
+    sprt::{Hypothesis, Sprt},
+    standings::{Source, Standings},
+    time_control::TimeControl,
+};
+use crate::{
+    engine::Stable,
+    game::{League, notation::format_pos},
+    jobs::{self, lock},
+    net::Weights,
+    search::{Clock, Limits, Table, tunables::Tuning},
+    shard::Shard,
+};
+
+#[derive(Clone)]
+pub struct Duellist {
+    pub name: String,
+    pub weights: Arc<Weights>,
+    pub tuning: Tuning,
+    pub allowance: Allowance,
+}
+
+#[derive(Clone, Copy)]
+pub enum Allowance {
+    /// For each move. The games then do not depend on the machine or its load.
+    Nodes(u64),
+    /// There is no flag to fall: a clock that runs out only leaves no time to think.
+    Time(TimeControl),
+}
+
+pub struct Duel {
+    pub duellists: [Duellist; 2],
+    pub leagues: Vec<League>,
+    /// The most in each league.
+    pub games: u64,
+    /// Over all the leagues together.
+    pub sprt: Option<Sprt>,
+    pub threads: usize,
+}
+
+/// From the first duellist's side.
+pub struct Results {
+    pub leagues: Vec<(League, Tally)>,
+    pub accepted: Option<Hypothesis>,
+}
+
+impl Results {
+    pub fn pooled(&self) -> Tally {
+        self.leagues.iter().map(|&(_, tally)| tally).sum()
+    }
+}
+
+/// One league's folder, and the results in it.
+struct Ring {
+    journal: Journal,
+    standings: Standings,
+    source: Source,
+}
+
+impl Duellist {
+    pub fn new(name: &str, weights: Arc<Weights>, allowance: Allowance) -> Self {
+        Self { name: name.to_owned(), weights, tuning: Tuning::DEFAULT, allowance }
+    }
+
+    /// The net is named by its contents, so a duel resumes wherever that is kept, and with no other.
+    fn entrant(&self) -> Entrant {
+        let (tc, nodes) = match self.allowance {
+            Allowance::Nodes(nodes) => (TimeControl::LENIENT, Some(nodes)),
+            Allowance::Time(tc) => (tc, None),
+        };
+        let setting = |(name, value): (_, i32)| (format!("tune_{name}"), value.to_string());
+        Entrant {
+            command: format!(
+                "net {:08x}",
+                crc32fast::hash(bytemuck::cast_slice(&self.weights.rows[..]))
+            ),
+            name: Some(self.name.clone()),
+            dir: None,
+            tc,
+            nodes,
+            depth: None,
+            threads: None,
+            memory_mb: None,
+            info: self.tuning.changes().map(setting).collect(),
+        }
+    }
+
+    fn stable(&self) -> Stable {
+        let bytes = match self.allowance {
+            Allowance::Nodes(nodes) => Table::useful_bytes(Some(nodes), None, 1),
+            Allowance::Time(tc) => Table::useful_bytes(None, tc.clock().long_think(), 1),
+        };
+        Stable::new(&self.weights, bytes)
+    }
+
+    fn clock(&self) -> Clock {
+        match self.allowance {
+            Allowance::Nodes(_) => Clock::default(),
+            Allowance::Time(tc) => tc.clock(),
+        }
+    }
+}
+
+impl Duel {
+    /// Plays the games that the folder lacks, a pair in each league in turn.
+    pub fn run(&self, folder: &Path, progress: &ProgressBar) -> Result<Results> {
+        let open = |&league| self.open(league, folder);
+        let opened: Vec<_> = self.leagues.iter().map(open).collect::<Result<_>>()?;
+        let (plans, rings): (Vec<_>, Vec<_>) = opened.into_iter().unzip();
+        let results = self.judge(&rings, None);
+        progress.set_length(self.games * plans.len() as u64);
+        progress.set_position(results.pooled().count());
+        progress.reset_eta();
+
+        let desk = Mutex::new((rings, results));
+        let mut fixtures: Vec<_> = plans.iter().map(Plan::fixtures).collect();
+        let turns = (0..self.games.div_ceil(2)).flat_map(|_| 0..plans.len());
+        let pairs = turns
+            .map(|ring| (ring, fixtures[ring].by_ref().take(2).collect::<Vec<_>>()))
+            .take_while(|_| lock(&desk).1.accepted.is_none());
+        jobs::share_out(
+            self.threads,
+            pairs,
+            || self.stables(),
+            |stables, (ring, pair)| {
+                for fixture in pair {
+                    if lock(&desk).0[ring].has(fixture) {
+                        continue;
+                    }
+                    let game = self.play(stables, &plans[ring], fixture)?;
+                    let (rings, results) = &mut *lock(&desk);
+                    rings[ring].store(&game)?;
+                    *results = self.judge(rings, results.accepted);
+                    progress.inc(1);
+                    progress.set_message(results.pooled().to_string());
+                }
+                Ok(())
+            },
+        )?;
+        Ok(desk.into_inner().expect("a panic has been passed on").1)
+    }
+
+    /// The plan of one league's match.
+    pub fn plan(&self, league @ League { rule, size }: League) -> Result<Plan> {
+        let plan = Plan {
+            engines: self.duellists.iter().map(Duellist::entrant).collect(),
+            games: self.games,
+            gauntlet: false,
+            rule,
+            size,
+            swap2: false,
+            builtin_openings: true,
+            openings: book::builtin(league)?.iter().map(|moves| format_pos(moves, "")).collect(),
+            draw_after: rule.tournament_draw(),
+            tolerance_ms: 0,
+            startup_ms: 0,
+            suspend: false,
+            fresh: false,
+            sprt: None,
+        };
+        plan.validate()?;
+        Ok(plan)
+    }
+
+    fn open(&self, league: League, folder: &Path) -> Result<(Plan, Ring)> {
+        let names = self.duellists.each_ref().map(|duellist| duellist.name.clone());
+        let count = self.leagues.iter().filter(|&&other| other == league).count();
+        ensure!(count == 1, "the league {league} is named twice");
+        let (plan, folder) = (self.plan(league)?, folder.join(league.file_name()));
+        let header = Header::resume(&folder, &plan, Shard::WHOLE)?
+            .unwrap_or_else(|| Header::new(plan, names.to_vec(), Shard::WHOLE));
+        let mut standings = Standings::default();
+        let source = standings.register(&header);
+        let journal = Journal::open(&folder, &header, |game| {
+            standings.add(&source, &game);
+            Ok(())
+        })?;
+        Ok((header.plan, Ring { journal, standings, source }))
+    }
+
+    fn judge(&self, rings: &[Ring], accepted: Option<Hypothesis>) -> Results {
+        let tallies = rings.iter().map(|ring| ring.standings.tally(0, 1));
+        let results =
+            Results { leagues: self.leagues.iter().copied().zip(tallies).collect(), accepted };
+        let accepted = accepted.or_else(|| self.sprt?.verdict(&results.pooled().pairs));
+        Results { accepted, ..results }
+    }
+
+    /// What one thread plays with.
+    pub fn stables(&self) -> [Stable; 2] {
+        self.duellists.each_ref().map(Duellist::stable)
+    }
+
+    pub fn play(
+        &self,
+        stables: &mut [Stable; 2],
+        plan: &Plan,
+        fixture: Fixture,
+    ) -> Result<GameRecord> {
+        let mut engines = stables.each_mut().map(|stable| stable.fresh(plan.rule));
+        let mut clocks = self.duellists.each_ref().map(Duellist::clock);
+        let mut sheet = Sheet::new(plan, fixture)?;
+        while !sheet.is_over() {
+            let (position, start) = (sheet.game().position(), Instant::now());
+            let mover = fixture.seats[position.to_move as usize];
+            let Duellist { name, tuning, .. } = &self.duellists[mover];
+            let report = tuning.during(|| {
+                let time = clocks[mover].budget(start, plan.size.area() - position.stone_count());
+                let (nodes, draw_at) = (plan.engines[mover].nodes, plan.draw_after);
+                engines[mover].think(
+                    position,
+                    &Limits { time, nodes, draw_at, ..Limits::default() },
+                    &(),
+                )
+            });
+            clocks[mover].spend(start.elapsed());
+            let played = report.and_then(|report| {
+                Ok(sheet.play(
+                    report.best_move(),
+                    start.elapsed(),
+                    Some(report.score().to_string()),
+                )?)
+            });
+            played.with_context(|| {
+                format!(
+                    "{name} failed in {} after {}",
+                    plan.rule,
+                    format_pos(sheet.game().moves(), "")
+                )
+            })?;
+        }
+        Ok(sheet.into_record(0, None))
+    }
+}
+
+impl Ring {
+    fn has(&self, fixture: Fixture) -> bool {
+        self.standings.has(&self.source, fixture.game)
+    }
+
+    fn store(&mut self, game: &GameRecord) -> Result<()> {
+        self.journal.append(game)?;
+        self.standings.add(&self.source, game);
+        Ok(())
+    }
+}
