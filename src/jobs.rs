@@ -69,7 +69,8 @@ mod tests {
 
     #[test]
     fn the_first_finds_do_not_depend_on_the_threads() {
-        let examine = |(): &mut (), item: u32| Ok((item % 3 != 0).then_some((item / 6, item)));
+        let examine =
+            |(): &mut (), item: u32| Ok((!item.is_multiple_of(3)).then_some((item / 6, item)));
         for threads in [1, 7] {
             let progress = indicatif::ProgressBar::hidden();
             let finds = first_finds(threads, 4, 0.., || (), examine, &progress).unwrap();

@@ -46,8 +46,8 @@ pub fn open_exclusive(path: &Path) -> Result<File> {
     open().with_context(|| format!("cannot open {}", path.display()))
 }
 
-/// Reads a JSON file whose `version` must be the one given. `None` if there is no such file.
-pub fn read_versioned<T: DeserializeOwned>(path: &Path, expected: u32) -> Result<Option<T>> {
+/// Reads a JSON file whose `version` is from 1 to the one given. `None` if there is no such file.
+pub fn read_versioned<T: DeserializeOwned>(path: &Path, latest: u32) -> Result<Option<T>> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
@@ -56,8 +56,8 @@ pub fn read_versioned<T: DeserializeOwned>(path: &Path, expected: u32) -> Result
         let bytes = fs::read(path)?;
         let Versioned { version } = serde_json::from_slice(&bytes)?;
         ensure!(
-            version == expected,
-            "its format is version {version}, and this Tengen reads {expected}"
+            (1..=latest).contains(&version),
+            "its format is version {version}, and this Tengen reads {latest}"
         );
         Ok(serde_json::from_slice(&bytes)?)
     };

@@ -21,6 +21,7 @@ use super::{
     process::Process,
 };
 use crate::{
+    engine::FAULT,
     game::notation::excerpt,
     protocol::lines::{read_line, split_word},
 };
@@ -162,6 +163,9 @@ impl<'a> Player<'a> {
                 || line.contains("name=")
         };
         let mut answer = self.ask(request, limit, |line| !is_stray(line))?;
+        if let Some(fault) = own_fault(&answer.text) {
+            return Err(Failure::Forfeit(Reason::Crash, fault.to_owned()));
+        }
         if first_word(&answer.text) == "SUGGEST" {
             let play = format!("PLAY {}\n", excerpt(split_word(&answer.text).1));
             let played =
@@ -276,6 +280,11 @@ impl<'a> Player<'a> {
     }
 }
 
+/// Tengen survives a panic for a tournament's sake, but in its own matches that must show.
+fn own_fault(line: &str) -> Option<&str> {
+    line.strip_prefix("MESSAGE ").filter(|message| message.starts_with(FAULT))
+}
+
 fn first_word(line: &str) -> String {
     excerpt(split_word(line).0).to_ascii_uppercase()
 }
@@ -305,6 +314,7 @@ fn listen(output: Metered, sender: &SyncSender<Heard>, log: Option<(Arc<File>, S
         }
         is_chatting = match first_word(&line.text).as_str() {
             "" => continue,
+            _ if own_fault(&line.text).is_some() => false,
             "MESSAGE" | "DEBUG" | "INFO" => true,
             "OK" | "ERROR" | "UNKNOWN" | "SWAP" | "SUGGEST" => false,
             // A message can hold line breaks: PentaZen prints a depth of 10 as one.

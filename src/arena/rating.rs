@@ -5,6 +5,8 @@
 
 use std::f64::consts::LN_10;
 
+use serde::{Deserialize, Serialize};
+
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 const Z_95: f64 = 1.959_964;
 /// Added to a pairing's squared residuals, so that a few identical results do not claim certainty.
@@ -22,7 +24,7 @@ pub struct Tally {
 }
 
 /// An Elo difference, and half the width of its 95% interval.
-#[derive(Clone, Copy, PartialEq, Debug, Default)]
+#[derive(Clone, Copy, PartialEq, Debug, Default, Serialize, Deserialize)]
 pub struct Rating {
     pub elo: f64,
     pub error: f64,
@@ -212,7 +214,7 @@ fn invert(matrix: &Matrix, size: usize) -> Matrix {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+pub(crate) mod tests {
     use rand::{Rng, RngExt};
 
     use super::*;
@@ -231,7 +233,7 @@ pub(super) mod tests {
         tally.add(second, Some(first));
     }
 
-    fn tally_of(pairs: [u64; 5]) -> Tally {
+    pub fn tally_of(pairs: [u64; 5]) -> Tally {
         let mut tally = Tally::default();
         for (halves, count) in pairs.into_iter().enumerate() {
             for _ in 0..count {

@@ -8,6 +8,7 @@ mod duel;
 mod evolve;
 mod match_file;
 mod matches;
+mod mine;
 mod openings;
 mod play;
 mod report;
@@ -17,6 +18,7 @@ mod subject;
 mod train;
 #[cfg(feature = "tune")]
 mod tune;
+mod yardstick;
 
 use std::process::ExitCode;
 
@@ -56,6 +58,10 @@ enum Command {
     Train(train::Args),
     /// Improve a net by generations of self-play, training and a match.
     Evolve(evolve::Args),
+    /// Count how often a net and its search find known good moves.
+    Yardstick(yardstick::Args),
+    /// Find positions in which a deep search overturns a shallow one, for `yardstick`.
+    Mine(mine::Args),
     /// Fit the search's margins and reductions by SPSA.
     #[cfg(feature = "tune")]
     Tune(tune::Args),
@@ -79,6 +85,8 @@ pub fn main() -> ExitCode {
         Command::Selfplay(args) => selfplay::run(args),
         Command::Train(args) => train::run(args),
         Command::Evolve(args) => evolve::run(args),
+        Command::Yardstick(args) => yardstick::run(args),
+        Command::Mine(args) => mine::run(args),
         #[cfg(feature = "tune")]
         Command::Tune(args) => tune::run(args),
     };

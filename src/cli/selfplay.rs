@@ -2,8 +2,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::common::{NetArgs, all_cores, parse_threads, progress_bar, say};
-use crate::{game::League, shard::Shard, train::selfplay::Job};
+use super::common::{LeagueArgs, NetArgs, all_cores, parse_threads, progress_bar, say};
+use crate::{
+    shard::Shard,
+    train::{
+        selfplay::{Games, Job},
+        starts::Starts,
+    },
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,9 +22,11 @@ pub struct Args {
     /// Nodes a move.
     #[arg(long, default_value_t = 1500)]
     nodes: u64,
-    /// Such as `renju` or `freestyle:20`; may be repeated. [default: Gomocup's five]
-    #[arg(long = "league", value_name = "RULE[:SIZE]")]
-    leagues: Vec<League>,
+    #[command(flatten)]
+    leagues: LeagueArgs,
+    /// Start some games from the turning points of these .games files or folders.
+    #[arg(long, value_name = "PATH")]
+    branch_from: Vec<PathBuf>,
     /// Jobs with different seeds play different games.
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -33,12 +41,23 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let Args { out, games, nodes, leagues, seed, shard, threads, net } = args;
-    let leagues = if leagues.is_empty() { League::ALL.to_vec() } else { leagues };
-    let job = Job { weights: net.load()?, out, leagues, games, nodes, seed, shard, threads };
+    let Args { out, games: count, nodes, leagues, branch_from, seed, shard, threads, net } = args;
+    let games = Games {
+        leagues: leagues.list(),
+        starts: Starts::branching_from(&branch_from)?,
+        nodes,
+        seed,
+    };
+    let job = Job { weights: net.load()?, games, count, out, shard, threads };
     let progress = progress_bar("games");
-    job.run(&progress)?;
+    let played = job.run(&progress)?;
     progress.finish_and_clear();
     say!("{} games are in {}", progress.position(), job.out.display());
+    if played < progress.position() {
+        eprintln!(
+            "note: {played} were played now. The file already held the others of seed {seed}, \
+             whatever net or nodes played them; for new games, give another --seed"
+        );
+    }
     Ok(())
 }

@@ -1,13 +1,15 @@
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::common::{NetArgs, progress_bar, say};
+use super::common::{NetArgs, all_cores, parse_threads, progress_bar, say};
 use crate::{
+    net::{Shape, Weights},
     storage,
     train::{
-        samples::{self, Dataset},
-        trainer::{self, Schedule},
+        dataset::{self, Dataset},
+        reshape::reshaped,
+        trainer::{Milestone, Schedule, Trainer},
     },
 };
 
@@ -23,6 +25,14 @@ pub struct Args {
     learning: LearningArgs,
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Give the net this shape first: the values in a point, and in each hidden layer.
+    #[arg(long, value_name = "64x64x32")]
+    shape: Option<Shape>,
+    /// Learn this net's value and policy in the games' positions, instead of the games' own.
+    #[arg(long, value_name = "FILE")]
+    teacher: Option<PathBuf>,
+    #[arg(long, default_value_t = all_cores(), value_parser = parse_threads)]
+    threads: usize,
     /// The net to start from.
     #[command(flatten)]
     net: NetArgs,
@@ -45,15 +55,20 @@ fn parse_rate(text: &str) -> Result<f32> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut weights = Arc::unwrap_or_clone(args.net.load()?);
-    let dataset = Dataset::load(&args.data)?;
-    let [training, validation] = [&dataset.training, &dataset.validation].map(samples::count);
+    storage::check_writable(&args.out)?;
+    let start = args.net.load()?;
+    let mut weights = reshaped(&start, args.shape.unwrap_or(start.shape()), args.seed);
+    let teacher = args.teacher.as_deref().map(Weights::load).transpose()?;
+    let mut trainer = Trainer::new(weights.shape(), teacher.as_ref(), args.threads)?;
+    let mut dataset = Dataset::load(&args.data)?;
+    let [training, validation] = [&dataset.training, &dataset.validation].map(dataset::count);
     say!("{training} positions to train on, and {validation} to validate on");
-    say!("at the start: {}", trainer::validate(&weights, &dataset.validation));
+    say!("at the start: {}", trainer.validate(&weights, &dataset.validation));
     let progress = progress_bar("positions");
     let LearningArgs { passes, rate } = args.learning;
-    let schedule = Schedule { passes, rate, seed: args.seed };
-    trainer::train(&mut weights, &dataset, &schedule, &progress, |pass, weights, loss| {
+    let schedule = Schedule { passes, rate, seed: args.seed, done: 0 };
+    trainer.train(&mut weights, &mut dataset, &schedule, &progress, |weights, milestone| {
+        let Milestone::Pass(pass, loss) = milestone else { return Ok(()) };
         storage::write_whole(&args.out, &weights.to_bytes())?;
         progress.suspend(|| {
             say!("after pass {pass}: {loss}");

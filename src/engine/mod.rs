@@ -26,6 +26,8 @@ pub use swap2::Swap2Choice;
 
 pub const MAX_THREADS: usize = 256;
 pub const DEFAULT_TABLE_BYTES: usize = 48 << 20;
+/// How the report of a panic begins.
+pub const FAULT: &str = "an internal fault stopped the search";
 
 pub struct Engine {
     weights: Arc<Weights>,
@@ -114,7 +116,7 @@ impl Engine {
             self.forget();
             let cause = (panic.downcast_ref::<String>().map(String::as_str))
                 .or_else(|| panic.downcast_ref::<&str>().copied());
-            let fault = format!("an internal fault stopped the search: {}", cause.unwrap_or("?"));
+            let fault = format!("{FAULT}: {}", cause.unwrap_or("?"));
             ensure!(self.survives_panics, fault);
             self.fault = Some(fault);
             Ok(keeper.latest.into_inner().unwrap_or_else(PoisonError::into_inner))

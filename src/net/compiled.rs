@@ -1,29 +1,31 @@
 //! One rule's net in integers, ready to play.
 
 use super::{
-    WIDTH, Weights,
+    Shape, WIDTH, Weights,
     groups::grouped,
-    simd::{ACTIVATION_ONE, Embedding, Isa, Layer, POINT_ONE, WEIGHT_ONE},
-    weights::{OUTPUTS, Row, block, recipes},
+    memory::roomy,
+    patterns,
+    shape::{Dense, OUTPUTS},
+    simd::{ACTIVATION_ONE, Embedding, Isa, LastStrip, POINT_ONE, Strip, WEIGHT_ONE},
+    weights::{Recipe, Row, recipes},
 };
 use crate::game::{Color, Rule};
 
 pub struct Net {
     pub(super) rule: Rule,
     pub(super) isa: Isa,
-    /// By pattern number.
-    pub(super) patterns: Vec<Embedding>,
+    /// By trunk, and then by pattern number.
+    pub(super) trunks: Vec<Vec<Embedding>>,
     /// By the colour to move.
     pub(super) heads: [Head; 2],
 }
 
 pub(super) struct Head {
-    pub first: Layer<WIDTH>,
-    pub second: Layer<{ WIDTH / 2 }>,
-    /// The weights and the bias of each output.
-    pub outlook: [([i16; WIDTH], i32); OUTPUTS],
-    /// For the first two groups of a point's values, then the other two.
-    pub query: [Layer<{ WIDTH / 2 }>; 2],
+    pub first: Vec<Strip>,
+    pub second: Vec<LastStrip>,
+    pub outlook_bias: [i32; OUTPUTS],
+    /// By trunk: for the first two groups of a point's values, then the other two.
+    pub query: Vec<[Strip; 2]>,
 }
 
 impl Net {
@@ -32,14 +34,19 @@ impl Net {
     }
 
     pub fn with_isa(weights: &Weights, rule: Rule, isa: Isa) -> Self {
-        let embedding = |recipes: [_; 2]| {
-            Embedding(grouped(&recipes.map(|recipe| quantise(&weights.view(&recipe), POINT_ONE))))
+        let shape = weights.shape();
+        let trunk = |trunk| {
+            let view = |recipe: Recipe| quantise(&weights.view(&recipe, trunk), POINT_ONE);
+            let mut table = roomy(patterns::COUNT);
+            table
+                .extend(recipes(rule, shape).map(|recipes| Embedding(grouped(&recipes.map(view)))));
+            table
         };
         Self {
             rule,
             isa,
-            patterns: recipes(rule).map(embedding).collect(),
-            heads: Color::BOTH.map(|color| Head::new(&weights.block(rule, color), color)),
+            trunks: (0..shape.trunks()).map(trunk).collect(),
+            heads: Color::BOTH.map(|color| Head::new(shape, &weights.block(rule, color), color)),
         }
     }
 
@@ -51,36 +58,39 @@ impl Net {
 impl Head {
     /// The weights have the mover's view and then the enemy's, and a board has groups that begin
     /// with black's. Reordering the weights here saves reordering every board.
-    fn new(rows: &[Row], mover: Color) -> Self {
+    fn new(shape: Shape, rows: &[Row], mover: Color) -> Self {
         fn as_on_board<T: Copy>(mut views: [[T; WIDTH]; 2], mover: Color) -> Vec<T> {
             views.swap(0, mover as usize);
             grouped(&views).concat()
         }
-        let (inputs, first_bias) = rows[block::FIRST].as_chunks();
-        let first = [&as_on_board([inputs[0], inputs[1]], mover), first_bias].concat();
-        let [own, enemy] = block::QUERY.map(|range| &rows[range]);
-        let query = [0, 1].map(|half| {
-            let part = |(&own, &enemy)| as_on_board([own, enemy], mover).as_chunks().0[half];
-            layer(&own.iter().zip(enemy).map(part).collect::<Vec<_>>())
-        });
-        let last = &rows[block::OUTLOOK];
-        let output =
-            |output: usize| (quantise(&last[output], WEIGHT_ONE), bias(last[OUTPUTS][output]));
+        let strips = |layer: Dense| (0..layer.strips).map(move |strip| &rows[layer.strip(strip)]);
+        let first = |rows: &[Row]| {
+            let (views, bias) = rows.as_chunks();
+            let inputs = views.as_chunks().0.iter().flat_map(|&views| as_on_board(views, mover));
+            strip(&inputs.chain(bias.iter().copied()).collect::<Vec<_>>())
+        };
+        let query = |&[own, enemy]: &[&[Row]; 2]| {
+            [0, 1].map(|half| {
+                let part = |(&own, &enemy)| as_on_board([own, enemy], mover).as_chunks().0[half];
+                strip(&own.iter().zip(enemy).map(part).collect::<Vec<_>>())
+            })
+        };
+        let (outputs, biases) = rows[shape.outlook_rows()].as_chunks::<OUTPUTS>();
+        let outputs = outputs.iter().map(|rows| rows.map(|row| quantise(&row, WEIGHT_ONE)));
+        let query_strips: Vec<_> = strips(shape.query_layer()).collect();
         Self {
-            first: layer(&first),
-            second: layer(&rows[block::SECOND]),
-            outlook: std::array::from_fn(output),
-            query,
+            first: strips(shape.first_layer()).map(first).collect(),
+            second: strips(shape.second_layer()).map(strip).zip(outputs).collect(),
+            outlook_bias: std::array::from_fn(|output| bias(biases[0][output])),
+            query: query_strips.as_chunks().0.iter().map(query).collect(),
         }
     }
 }
 
-fn layer<const INPUT_PAIRS: usize>(rows: &[Row]) -> Layer<INPUT_PAIRS> {
-    let weights = std::array::from_fn(|pair| {
-        let [even, odd] = [0, 1].map(|input| quantise(&rows[2 * pair + input], WEIGHT_ONE));
-        std::array::from_fn(|output| [even[output], odd[output]])
-    });
-    Layer { weights, bias: rows[2 * INPUT_PAIRS].map(bias) }
+fn strip(rows: &[Row]) -> Strip {
+    let (biases, weights) = rows.split_last().expect("a strip ends with its bias");
+    let weights: Vec<_> = weights.iter().map(|row| quantise(row, WEIGHT_ONE)).collect();
+    Strip::new(&weights, biases.map(bias))
 }
 
 fn bias(value: f32) -> i32 {

@@ -2,18 +2,17 @@
 //!
 //! Moves are applied only when a value is wanted, so a move and its undo cost nothing if none was.
 
+use bytemuck::{must_cast_mut, must_cast_slice};
+
 use super::{
-    Net, POLICY_UNIT, VALUE_UNIT, WIDTH,
+    Net, Shape, VALUE_UNIT, WIDTH,
     codes::{Codes, Stretch, Swaps},
-    groups::{Group, Groups},
+    memory::prefetch,
     patterns::{Code, SPAN},
-    simd::{ACTIVATION_ONE, Embedding, POINT_ONE, POOL_SHIFTS, WEIGHT_ONE, prefetch},
-    sums::{Backup, Site, Sums},
+    simd::{ACTIVATION_ONE, Embedding, WEIGHT_ONE},
+    sums::{Backup, Sums},
 };
 use crate::game::{Color, Direction, Point, Position, Square};
-
-/// Turns a pool into the first layer's input: `POOL_SCALE`, and the change of fixed point.
-const POOL_SHIFT: u32 = ((POINT_ONE as f32 / super::POOL_SCALE) as i32 / ACTIVATION_ONE).ilog2();
 
 /// What the net makes of the mover's chances, in `VALUE_UNIT`s.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -26,8 +25,9 @@ pub struct Outlook {
 }
 
 /// The first hidden layer, which both the value and the policy come from.
+#[repr(C, align(64))]
 pub struct Hidden {
-    values: [i16; WIDTH],
+    values: [[i16; WIDTH]; Shape::MAX_STRIPS],
     mover: Color,
 }
 
@@ -38,9 +38,19 @@ pub struct Evaluator<'a> {
     /// How many of the moves are applied. The later ones are still pending.
     applied: usize,
     /// For each applied move. Those beyond are spare.
-    backups: Vec<([Stretch<Code>; 4], Backup)>,
+    old_codes: Vec<[Stretch<Code>; 4]>,
     codes: Codes,
+    trunks: Vec<Trunk<'a>>,
+    /// Room for the first layer's input.
+    pools: Vec<Embedding>,
+}
+
+#[derive(Clone)]
+struct Trunk<'a> {
+    patterns: &'a [Embedding],
     sums: Sums,
+    /// As many as `old_codes`.
+    backups: Vec<Backup>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -48,23 +58,23 @@ impl<'a> Evaluator<'a> {
         debug_assert_eq!(net.rule, position.rule);
         let codes = Codes::new(position);
         let empty_board = Codes::new(&Position::new(position.rule, position.size()));
-        let mut sums = Sums::default();
-        net.isa.run(
-            #[inline(always)]
-            || {
-                for point in
-                    position.size().points().filter(|&point| position.at(point) != Square::Wall)
-                {
-                    let (patterns, at_first) = (codes.ids(point), empty_board.ids(point));
-                    let site = site_of(net, patterns);
-                    if patterns != at_first {
-                        sums.totals.swap(point, &site_of(net, at_first), &site);
-                    }
-                    sums.set_site(point, site);
-                }
-            },
-        );
-        Self { net, moves: Vec::new(), applied: 0, backups: Vec::new(), codes, sums }
+        let points = position.size().points().filter(|&point| position.at(point) != Square::Wall);
+        let points: Vec<_> =
+            points.map(|point| (point, [empty_board.ids(point), codes.ids(point)])).collect();
+        let trunk = |patterns: &'a Vec<_>| {
+            let mut sums = Sums::default();
+            net.isa.survey(patterns, &points, &mut sums);
+            Trunk { patterns, sums, backups: Vec::new() }
+        };
+        Self {
+            net,
+            moves: Vec::new(),
+            applied: 0,
+            old_codes: Vec::new(),
+            codes,
+            trunks: net.trunks.iter().map(trunk).collect(),
+            pools: vec![Default::default(); net.trunks.len()],
+        }
     }
 
     #[inline]
@@ -84,52 +94,49 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Brings the sums up to date and runs the first layer.
+    #[inline]
     pub fn hidden(&mut self, mover: Color) -> Hidden {
-        self.net.isa.run(
+        let (isa, mut hidden) = (self.net.isa, Hidden { values: [[0; WIDTH]; _], mover });
+        isa.run(
             #[inline(always)]
             || {
                 while let Some(&(point, color)) = self.moves.get(self.applied) {
                     self.apply(point, color);
                 }
-                let mut input = Groups::default();
-                for (group, (input, totals)) in
-                    input.iter_mut().zip(&self.sums.totals.pool).enumerate()
-                {
-                    *input = narrow(totals, POOL_SHIFTS[group] + POOL_SHIFT);
+                for (pool, trunk) in self.pools.iter_mut().zip(&self.trunks) {
+                    isa.pool(&trunk.sums.totals, &mut pool.0);
                 }
-                let layer = &self.net.heads[mover as usize].first;
-                Hidden { values: self.net.isa.dense(layer, input.as_flattened(), 0), mover }
+                for (values, strip) in
+                    hidden.values.iter_mut().zip(&self.net.heads[mover as usize].first)
+                {
+                    isa.dense(strip, must_cast_slice(&self.pools), 0, values);
+                }
             },
-        )
+        );
+        hidden
     }
 
     pub fn outlook(&self, hidden: &Hidden) -> Outlook {
         let head = &self.net.heads[hidden.mover as usize];
-        self.net.isa.run(
-            #[inline(always)]
-            || {
-                let second = self.net.isa.dense(&head.second, &hidden.values, 0);
-                let [value, fall, rise] = &head.outlook;
-                Outlook {
-                    value: output(&second, value),
-                    fall: output(&second, fall),
-                    rise: output(&second, rise),
-                }
-            },
-        )
+        let logits = self.net.isa.outputs(&head.second, head.outlook_bias, &hidden.values);
+        let [value, fall, rise] = logits.map(|logit| {
+            (i64::from(logit) * i64::from(VALUE_UNIT) / i64::from(ACTIVATION_ONE * WEIGHT_ONE))
+                as i32
+        });
+        Outlook { value, fall, rise }
     }
 
     /// Writes each point's policy logit, in `POLICY_UNIT`s. `hidden` must be of the current position.
     #[inline(always)]
     pub fn write_policy(&self, hidden: &Hidden, points: &[Point], logits: &mut [i32]) {
-        const SHIFT: u32 = (ACTIVATION_ONE * POINT_ONE / POLICY_UNIT).ilog2();
-        let (isa, layers) = (self.net.isa, &self.net.heads[hidden.mover as usize].query);
-        let mut query = Groups::default();
-        for (half, layer) in query.as_flattened_mut().as_chunks_mut().0.iter_mut().zip(layers) {
-            *half = isa.dense(layer, &hidden.values, i16::MIN);
+        let (isa, head) = (self.net.isa, &self.net.heads[hidden.mover as usize]);
+        for (number, (trunk, [one, other])) in self.trunks.iter().zip(&head.query).enumerate() {
+            let mut query = Embedding::default();
+            let halves: &mut [[i16; WIDTH]; 2] = must_cast_mut(&mut query);
+            isa.dense(one, &hidden.values, i16::MIN, &mut halves[0]);
+            isa.dense(other, &hidden.values, i16::MIN, &mut halves[1]);
+            isa.dots(&query.0, &trunk.sums, points, logits, number > 0);
         }
-        isa.dots(&query, &self.sums, points, logits);
-        logits.iter_mut().for_each(|logit| *logit >>= SHIFT);
     }
 
     /// The points with their logits, for callers that can afford to allocate.
@@ -146,66 +153,49 @@ impl<'a> Evaluator<'a> {
 
     #[inline(always)]
     fn apply(&mut self, centre: Point, color: Color) {
-        if self.backups.len() == self.applied {
-            self.backups.push(Default::default());
+        if self.old_codes.len() == self.applied {
+            self.old_codes.push(Default::default());
+            self.trunks.iter_mut().for_each(|trunk| trunk.backups.push(Backup::default()));
         }
-        let (stretches, backup) = &mut self.backups[self.applied];
-        self.applied += 1;
-        let (mut swaps, embeddings) = (<[Swaps; 4]>::default(), &self.net.patterns);
+        let (old_codes, mut swaps) = (&mut self.old_codes[self.applied], <[Swaps; 4]>::default());
         Direction::unrolled(
             #[inline(always)]
             |direction| {
                 let index = direction as usize;
-                stretches[index] = *self.codes.stretch(centre, direction);
+                old_codes[index] = *self.codes.stretch(centre, direction);
                 swaps[index] = self.codes.add(centre, color, direction);
-                for &id in &swaps[index].new[..SPAN] {
-                    let start = embeddings.as_ptr().wrapping_add(id.into());
-                    prefetch(start);
-                    prefetch(start.wrapping_byte_add(64));
-                }
+                prefetch_patterns(self.trunks[0].patterns, &swaps[index]);
             },
         );
-        self.sums.back_up(centre, backup);
-        self.net.isa.apply(embeddings, centre, &swaps, &mut self.sums);
+        for trunk in &self.trunks[1..] {
+            swaps.iter().for_each(|swaps| prefetch_patterns(trunk.patterns, swaps));
+        }
+        for Trunk { patterns, sums, backups } in &mut self.trunks {
+            sums.back_up(centre, &mut backups[self.applied]);
+            self.net.isa.apply(patterns, centre, &swaps, sums);
+        }
+        self.applied += 1;
     }
 
     #[inline(always)]
     fn take_back(&mut self, centre: Point) {
         self.applied -= 1;
-        let (stretches, backup) = &mut self.backups[self.applied];
+        let old_codes = &self.old_codes[self.applied];
         Direction::unrolled(
             #[inline(always)]
-            |direction| *self.codes.stretch(centre, direction) = stretches[direction as usize],
+            |direction| *self.codes.stretch(centre, direction) = old_codes[direction as usize],
         );
-        self.sums.restore(centre, backup);
+        for Trunk { sums, backups, .. } in &mut self.trunks {
+            sums.restore(centre, &mut backups[self.applied]);
+        }
     }
 }
 
 #[inline(always)]
-fn narrow(totals: &Group<i32>, shift: u32) -> Group<i16> {
-    let mut narrow = Group::default();
-    for lane in 0..totals.len() {
-        narrow[lane] = (totals[lane] >> shift).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+fn prefetch_patterns(patterns: &[Embedding], swaps: &Swaps) {
+    for &id in &swaps.new[..SPAN] {
+        let start = patterns.as_ptr().wrapping_add(id.into());
+        prefetch(start);
+        prefetch(start.wrapping_byte_add(64));
     }
-    narrow
-}
-
-#[inline(always)]
-fn output(input: &[i16; WIDTH], (weights, bias): &([i16; WIDTH], i32)) -> i32 {
-    let products = input.iter().zip(weights).map(|(&a, &b)| i32::from(a) * i32::from(b));
-    let logit = i64::from(products.fold(*bias, i32::wrapping_add));
-    (logit * i64::from(VALUE_UNIT) / i64::from(ACTIVATION_ONE * WEIGHT_ONE)) as i32
-}
-
-#[inline(always)]
-fn site_of(net: &Net, patterns: [u16; 4]) -> Site {
-    let mut site = Site::default();
-    Direction::unrolled(
-        #[inline(always)]
-        |direction| {
-            let embedding = &net.patterns[usize::from(patterns[direction as usize])];
-            site.swap(direction, &Embedding::default(), embedding);
-        },
-    );
-    site
 }

@@ -8,16 +8,19 @@ mod compiled;
 mod evaluator;
 mod file;
 pub mod groups;
+pub mod memory;
 pub mod patterns;
+pub mod shape;
 pub mod simd;
 pub mod sums;
 pub mod weights;
 
 pub use compiled::Net;
 pub use evaluator::{Evaluator, Hidden, Outlook};
+pub use shape::Shape;
 pub use weights::Weights;
 
-/// The number of values in each side's view of a point, and in each hidden layer.
+/// The values that a trunk has in each side's view of a point, and that a strip of a layer gives.
 pub const WIDTH: usize = 32;
 /// A point's forks and links are clipped to between zero and this.
 pub const CLIP: f32 = 4.0;

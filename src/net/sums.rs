@@ -3,6 +3,8 @@
 //! A move writes new sums for the points that it reaches, beside the old. Taking it back points
 //! them at the old again, and restores the few lines that they lie on.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::{
     groups::{FORK_GROUPS, Group, Groups},
     patterns::{REACH, SPAN},
@@ -17,7 +19,7 @@ const SITES_PER_MOVE: usize = 4 * SPAN + 1;
 const DIAGONAL_SPAN: usize = 2 * SPAN - 1;
 
 /// The sums of a point's four patterns, before they are clipped.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Site {
     pub forks: [Group<i16>; FORK_GROUPS],
@@ -31,6 +33,7 @@ pub struct Site {
 pub struct Totals {
     /// The links along each line in each direction.
     pub lines: [[Group<i16>; LINES]; 4],
+    /// In an order and a fixed point that only the kernels know.
     pub pool: Groups<i32>,
 }
 
@@ -73,14 +76,7 @@ impl Sums {
         &self.sites[usize::from(self.slots[point.index()])]
     }
 
-    /// Gives a point new sums. The totals are left to the caller.
-    #[inline(always)]
-    pub fn set_site(&mut self, point: Point, site: Site) {
-        self.make_room();
-        self.push_site(point, site);
-    }
-
-    /// The same, once room has been made.
+    /// Gives a point new sums, once room has been made. The totals are left to the caller.
     #[inline(always)]
     pub fn push_site(&mut self, point: Point, site: Site) {
         self.sites[self.next_slot] = site;

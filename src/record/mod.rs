@@ -1,5 +1,6 @@
 //! Games and openings in the files that people keep them in.
 
+pub mod choices;
 pub mod openings;
 pub mod psq;
 pub mod sgf;

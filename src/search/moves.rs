@@ -26,9 +26,9 @@ pub(super) struct Best {
 }
 
 /// A node's moves, produced only as they are wanted: often the favourite is enough.
-struct Moves {
+struct Moves<'a> {
     choices: Choices,
-    hidden: Option<Hidden>,
+    hidden: &'a mut Option<Hidden>,
     favourite: Favourite,
     stage: Stage,
 }
@@ -46,7 +46,7 @@ impl Worker<'_> {
     pub fn search_moves<const PV: bool>(
         &mut self,
         mut query: Query,
-        hidden: Option<Hidden>,
+        hidden: &mut Option<Hidden>,
         favourite: Favourite,
     ) -> Best {
         let choices = self.board.choices();

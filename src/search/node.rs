@@ -55,7 +55,7 @@ struct Node {
 impl Worker<'_> {
     pub fn search_root(&mut self, query: Query) -> Score {
         let first = self.root.try_first.map(|point| Favourite::First { point, extension: 0 });
-        self.search_moves::<true>(query, None, first.unwrap_or(Favourite::None)).score
+        self.search_moves::<true>(query, &mut None, first.unwrap_or(Favourite::None)).score
     }
 
     pub fn search<const PV: bool>(&mut self, query: Query) -> Score {
@@ -152,7 +152,7 @@ impl Worker<'_> {
         };
 
         // 7. The moves.
-        let Best { score, point } = self.search_moves::<PV>(query, hidden, favourite);
+        let Best { score, point } = self.search_moves::<PV>(query, &mut hidden, favourite);
         if !self.stopped {
             let bound = match point {
                 _ if score >= query.beta => Bound::Lower,
@@ -276,7 +276,7 @@ impl Worker<'_> {
         }
         let bar = entry.score - tunables::singular_per_ply() * query.depth / PLY;
         let others = Query::new(bar - 1, bar, query.depth / 2, query.expects_cut);
-        match self.search_moves::<false>(others, None, Favourite::Skipped(point)).score {
+        match self.search_moves::<false>(others, &mut None, Favourite::Skipped(point)).score {
             score if score < bar => Ok(tunables::singular_extension()),
             _ if bar >= query.beta && !query.beta.is_proven() => Err(bar),
             _ if entry.score >= query.beta => Ok(-tunables::singular_denial()),

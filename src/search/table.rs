@@ -8,7 +8,10 @@ use std::{
 use super::{Depth, Score};
 use crate::{
     game::Point,
-    net::{Outlook, simd::prefetch},
+    net::{
+        Outlook,
+        memory::{prefer_huge_pages, prefetch},
+    },
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -115,12 +118,13 @@ impl Table {
     /// resident only as they are used.
     pub fn new(bytes: usize) -> Self {
         let mut buckets = (bytes / BUCKET_BYTES).max(2) - 1;
-        let slots = loop {
+        let mut slots = loop {
             match memory::zeroed((buckets + 1) * BUCKET_SLOTS) {
                 Some(slots) => break slots,
                 None => buckets = buckets.div_ceil(2),
             }
         };
+        prefer_huge_pages(&mut slots);
         let first = slots.as_ptr().addr().wrapping_neg() % BUCKET_BYTES / size_of::<Slot>();
         Self { slots, first, buckets, age: 0 }
     }
@@ -202,14 +206,6 @@ mod memory {
         let start = unsafe { alloc_zeroed(layout) };
         if start.is_null() {
             return None;
-        }
-        #[cfg(target_os = "linux")]
-        {
-            const HUGE_PAGE: usize = 2 << 20;
-            let skip = start.addr().wrapping_neg() % HUGE_PAGE;
-            let length = layout.size().saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
-            // SAFETY: the range is empty or inside the allocation, and the advice changes no contents.
-            unsafe { libc::madvise(start.wrapping_add(skip).cast(), length, libc::MADV_HUGEPAGE) };
         }
         // SAFETY: the global allocator made this with the slice's layout, and zero is a valid atomic.
         Some(unsafe { Box::from_raw(std::ptr::slice_from_raw_parts_mut(start.cast(), count)) })

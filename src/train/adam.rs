@@ -1,9 +1,11 @@
 //! Adam, with decoupled weight decay.
 
+use rayon::prelude::*;
+
 use crate::net::{
-    WIDTH, Weights,
+    Shape, Weights,
     simd::Isa,
-    weights::{PATTERN_ROWS, SEAT_ROWS, SHARED_ROWS, WINDOW_ROWS},
+    weights::{Row, add_row},
 };
 
 const MOMENTUM_KEPT: f32 = 0.9;
@@ -14,6 +16,8 @@ const EPSILON: f32 = 1e-2;
 const LIMIT: f32 = 7.9;
 /// Added to every gradient, so that an unused row's averages never decay into slow subnormals.
 const TRICKLE: f32 = 1e-12;
+/// The rows that a thread takes at a time.
+const CHUNK: usize = 1024;
 
 pub struct Adam {
     momentum: Weights,
@@ -22,39 +26,61 @@ pub struct Adam {
 }
 
 impl Adam {
-    pub fn new() -> Self {
-        Self { momentum: Weights::zeroed(), variance: Weights::zeroed(), steps: 0 }
+    pub fn new(shape: Shape) -> Self {
+        Self { momentum: Weights::zeroed(shape), variance: Weights::zeroed(shape), steps: 0 }
     }
 
-    /// Takes one step, and clears the gradient.
-    pub fn step(&mut self, weights: &mut Weights, gradient: &mut Weights, rate: f32) {
+    /// Takes one step along the sum of the gradients, and clears them.
+    pub fn step(&mut self, weights: &mut Weights, gradients: &mut [Weights], rate: f32) {
         self.steps += 1;
         let correction =
             (1.0 - VARIANCE_KEPT.powi(self.steps)).sqrt() / (1.0 - MOMENTUM_KEPT.powi(self.steps));
         // Rows that serve one pattern or one seat decay fastest, so the shared rows learn what they can.
-        let groups =
-            [(PATTERN_ROWS, 0.15), (WINDOW_ROWS, 0.02), (SHARED_ROWS, 0.005), (SEAT_ROWS, 0.1)];
-        Isa::best().run(
-            #[inline(always)]
-            || {
-                for (rows, decay) in groups {
-                    let (kept, stride) = (1.0 - rate * decay, rate * correction);
-                    for row in rows {
-                        let (momentum, variance) =
-                            (&mut self.momentum.rows[row], &mut self.variance.rows[row]);
-                        let (weight, gradient) =
-                            (&mut weights.rows[row], std::mem::take(&mut gradient.rows[row]));
-                        for lane in 0..WIDTH {
-                            let slope = gradient[lane] + TRICKLE;
-                            momentum[lane] += (1.0 - MOMENTUM_KEPT) * (slope - momentum[lane]);
-                            variance[lane] +=
-                                (1.0 - VARIANCE_KEPT) * (slope * slope - variance[lane]);
-                            let step = stride * momentum[lane] / (variance[lane].sqrt() + EPSILON);
-                            weight[lane] = (weight[lane] * kept - step).clamp(-LIMIT, LIMIT);
-                        }
-                    }
-                }
-            },
-        );
+        let shape = weights.shape();
+        let groups = [
+            (shape.pattern_rows(), 0.15),
+            (shape.window_rows(), 0.02),
+            (shape.shared_rows(), 0.005),
+            (shape.seat_rows(), 0.1),
+        ];
+        let mut rests: Vec<&mut [Row]> = [weights, &mut self.momentum, &mut self.variance]
+            .into_iter()
+            .chain(gradients)
+            .map(|weights| &mut weights.rows[..])
+            .collect();
+        let mut chunks = Vec::new();
+        for (rows, decay) in groups {
+            for start in rows.clone().step_by(CHUNK) {
+                let length = CHUNK.min(rows.end - start);
+                let parts = rests.iter_mut().filter_map(|rest| rest.split_off_mut(..length));
+                chunks.push((parts.collect::<Vec<_>>(), 1.0 - rate * decay));
+            }
+        }
+        chunks.into_par_iter().for_each(|(mut parts, kept)| {
+            Isa::best().run(
+                #[inline(always)]
+                || update(&mut parts, kept, rate * correction),
+            )
+        });
+    }
+}
+
+#[inline(always)]
+fn update(parts: &mut [&mut [Row]], kept: f32, stride: f32) {
+    let [weights, momentum, variance, gradients @ ..] = parts else { return };
+    for row in 0..weights.len() {
+        let mut slopes = [TRICKLE; _];
+        for gradient in &mut *gradients {
+            add_row(&mut slopes, &std::mem::take(&mut gradient[row]));
+        }
+        // Copies, which the compiler knows not to overlap.
+        let (mut weight, mut mean, mut square) = (weights[row], momentum[row], variance[row]);
+        for (lane, slope) in slopes.into_iter().enumerate() {
+            mean[lane] += (1.0 - MOMENTUM_KEPT) * (slope - mean[lane]);
+            square[lane] += (1.0 - VARIANCE_KEPT) * (slope * slope - square[lane]);
+            let step = stride * mean[lane] / (square[lane].sqrt() + EPSILON);
+            weight[lane] = (weight[lane] * kept - step).clamp(-LIMIT, LIMIT);
+        }
+        (weights[row], momentum[row], variance[row]) = (weight, mean, square);
     }
 }

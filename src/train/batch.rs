@@ -1,88 +1,128 @@
-//! A batch of boards, read as patterns, with those patterns' values and gradients.
+//! A batch of boards, read as patterns.
 //!
 //! Training is bound by cache misses. So the boards are all read first, and the patterns that they
-//! use are composed in one sweep into a table with no gaps.
+//! use are numbered again with no gaps.
 
-use super::{
-    lanes::{Four, Lanes},
-    samples::Sample,
-};
+use super::dataset::Sample;
 use crate::{
     game::{Color, Direction, League, Point, Position},
-    net::{
-        Weights,
-        patterns::{self, PATTERNS, Patterns},
-        weights::{Recipe, add_row, recipes},
-    },
-    pattern::Lines,
+    net::patterns::{self, PATTERNS, Patterns},
+    pattern::{Board, Lines, PointSet},
 };
 
 /// A point that differs from the empty board, or that the policy ranks. The others cancel out.
 #[derive(Clone, Copy, Default)]
 pub struct Site {
     pub point: Point,
-    /// Which of `Boards::blanks` this point is on the empty board.
-    pub blank: u16,
+    /// Which of the blanks this point is on the empty board.
+    pub blank: u8,
+    pub is_choice: bool,
+    /// Places in `Batch::used`.
     pub patterns: [u16; 4],
 }
 
-/// One league's boards. It is used again for each batch, since fresh memory is slow.
-pub struct Boards {
-    empty_lines: Lines,
-    empty_sites: Vec<Site>,
-    /// The few kinds of point on the empty board, each as its patterns in order.
-    pub blanks: Vec<[u16; 4]>,
-    /// A board's worth of room for each sample, and how much of it is filled.
-    sites: Vec<Site>,
-    site_counts: Vec<usize>,
+/// One sample, as the net sees it.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub mover: Color,
+    pub sites: &'a [Site],
+    /// The few kinds of point on the empty board, each as its patterns.
+    pub blanks: &'a [[u16; 4]],
 }
 
-impl Boards {
+/// A league's empty board.
+pub struct Empty {
+    board: Board,
+    lines: Lines,
+    /// These hold the patterns' own numbers.
+    sites: Vec<Site>,
+    blanks: Vec<[u16; 4]>,
+}
+
+impl Empty {
     pub fn new(league: League) -> Self {
-        let empty_lines = Lines::new(&Position::new(league.rule, league.size));
-        let mut blanks = Vec::new();
+        let position = Position::new(league.rule, league.size);
+        let (lines, mut blanks) = (Lines::new(&position), Vec::new());
         let site = |point| {
-            let patterns = patterns_at(&PATTERNS, &empty_lines, point);
+            let patterns = patterns_at(&PATTERNS, &lines, point);
             let mut kind = patterns;
             kind.sort_unstable();
             let blank = blanks.iter().position(|&known| known == kind).unwrap_or_else(|| {
                 blanks.push(kind);
                 blanks.len() - 1
             });
-            Site { point, blank: blank as u16, patterns }
+            Site { point, blank: blank as u8, is_choice: false, patterns }
         };
-        let empty_sites = league.size.points().map(site).collect();
-        Self { empty_lines, empty_sites, blanks, sites: Vec::new(), site_counts: Vec::new() }
+        let sites = league.size.points().map(site).collect();
+        Self { board: Board::new(&position), lines, sites, blanks }
     }
 
-    /// Reads the samples' boards, and returns the patterns in use.
+    /// The moves that the search would rank, if the sample teaches the policy.
+    fn choices(&mut self, sample: &Sample) -> PointSet {
+        if sample.best.is_none() {
+            return PointSet::default();
+        }
+        if !sample.is_forced {
+            let stones: PointSet = sample.moves.iter().copied().collect();
+            return stones.surroundings(&self.board.empty_points().without(&stones));
+        }
+        sample.moves.iter().for_each(|&point| self.board.play(point));
+        let choices = self.board.choices().points;
+        sample.moves.iter().for_each(|_| self.board.undo());
+        choices
+    }
+}
+
+/// It is used again for each batch, since fresh memory is slow.
+#[derive(Default)]
+pub struct Batch {
+    /// The numbers of the patterns in use, in order.
+    pub used: Vec<u16>,
+    blanks: Vec<[u16; 4]>,
+    sites: Vec<Site>,
+    /// Each sample's mover, and the end of its sites.
+    boards: Vec<(Color, usize)>,
+}
+
+impl Batch {
     #[inline(always)]
-    pub fn read(&mut self, samples: &[&Sample]) -> Vec<u16> {
-        let (area, numbers) = (self.empty_sites.len(), &*PATTERNS);
-        let mut is_used = [false; patterns::COUNT];
-        self.sites.resize(samples.len() * area, Site::default());
-        self.site_counts.clear();
-        for (sample, sites) in samples.iter().zip(self.sites.chunks_mut(area)) {
-            let mut lines = self.empty_lines.clone();
-            for (number, &point) in sample.moves().iter().enumerate() {
+    pub fn read(&mut self, empty: &mut Empty, samples: &[Sample]) {
+        let (numbers, mut end) = (&*PATTERNS, 0);
+        let mut places = [0u16; patterns::COUNT];
+        self.sites.resize(self.sites.len().max(samples.len() * empty.sites.len()), Site::default());
+        self.boards.clear();
+        for sample in samples {
+            let (mut lines, choices) = (empty.lines.clone(), empty.choices(sample));
+            for (number, &point) in sample.moves.iter().enumerate() {
                 lines.toggle(point, Color::of_move(number));
             }
-            let mut count = 0;
-            for empty in &self.empty_sites {
-                let patterns = patterns_at(numbers, &lines, empty.point);
-                patterns.iter().for_each(|&id| is_used[usize::from(id)] = true);
-                sites[count] = Site { patterns, ..*empty };
-                let matters = (patterns != empty.patterns) | sample.choices.contains(empty.point);
-                count += usize::from(matters);
+            for blank in &empty.sites {
+                let patterns = patterns_at(numbers, &lines, blank.point);
+                let is_choice = choices.contains(blank.point);
+                patterns.iter().for_each(|&id| places[usize::from(id)] = 1);
+                self.sites[end] = Site { patterns, is_choice, ..*blank };
+                end += usize::from((patterns != blank.patterns) | is_choice);
             }
-            self.site_counts.push(count);
+            self.boards.push((sample.mover(), end));
         }
-        self.blanks.as_flattened().iter().for_each(|&id| is_used[usize::from(id)] = true);
-        (0..patterns::COUNT as u16).filter(|&id| is_used[usize::from(id)]).collect()
+        self.blanks.clone_from(&empty.blanks);
+        self.blanks.as_flattened().iter().for_each(|&id| places[usize::from(id)] = 1);
+
+        self.used.clear();
+        for (id, place) in places.iter_mut().enumerate().filter(|(_, is_used)| **is_used != 0) {
+            *place = self.used.len() as u16;
+            self.used.push(id as u16);
+        }
+        let sites = self.sites[..end].iter_mut().map(|site| &mut site.patterns);
+        for patterns in sites.chain(&mut self.blanks) {
+            patterns.iter_mut().for_each(|id| *id = places[usize::from(*id)]);
+        }
     }
 
-    pub fn sites(&self, sample: usize) -> &[Site] {
-        &self.sites[sample * self.empty_sites.len()..][..self.site_counts[sample]]
+    pub fn view(&self, sample: usize) -> View<'_> {
+        let start = sample.checked_sub(1).map_or(0, |previous| self.boards[previous].1);
+        let (mover, end) = self.boards[sample];
+        View { mover, sites: &self.sites[start..end], blanks: &self.blanks }
     }
 }
 
@@ -96,62 +136,4 @@ fn patterns_at(patterns: &Patterns, lines: &Lines, point: Point) -> [u16; 4] {
         },
     );
     ids
-}
-
-/// The values of the patterns that a batch uses, and their gradients.
-pub struct Table {
-    recipes: Vec<[Recipe; 2]>,
-    used: Vec<u16>,
-    /// By pattern number: its place in `used`.
-    places: Vec<u16>,
-    values: Vec<Four>,
-    gradients: Vec<Four>,
-}
-
-impl Table {
-    pub fn new(league: League) -> Self {
-        Self {
-            recipes: recipes(league.rule).collect(),
-            used: Vec::new(),
-            places: vec![0; patterns::COUNT],
-            values: Vec::new(),
-            gradients: Vec::new(),
-        }
-    }
-
-    #[inline(always)]
-    pub fn compose(&mut self, weights: &Weights, used: Vec<u16>) {
-        self.values.clear();
-        for (place, &id) in used.iter().enumerate() {
-            self.places[usize::from(id)] = place as u16;
-            let [black, white] = &self.recipes[usize::from(id)];
-            self.values.push(Lanes::from_views(&[weights.view(black), weights.view(white)]));
-        }
-        self.gradients.clear();
-        self.gradients.resize(used.len(), [Lanes::ZERO; 4]);
-        self.used = used;
-    }
-
-    #[inline(always)]
-    pub fn values(&self, id: u16) -> &Four {
-        &self.values[usize::from(self.places[usize::from(id)])]
-    }
-
-    #[inline(always)]
-    pub fn gradient(&mut self, id: u16) -> &mut Four {
-        &mut self.gradients[usize::from(self.places[usize::from(id)])]
-    }
-
-    /// Hands the patterns' gradients on to the rows they were made of.
-    #[inline(always)]
-    pub fn distribute(&self, gradient: &mut Weights) {
-        for (&id, d_values) in self.used.iter().zip(&self.gradients) {
-            let d_views = Lanes::to_views(d_values);
-            for (recipe, d_view) in self.recipes[usize::from(id)].iter().zip(&d_views) {
-                for &row in &recipe.rows {
-                    add_row(&mut gradient.rows[usize::from(row)], d_view);
-                }
-            }
-        }
-    }
 }

@@ -8,10 +8,10 @@ use rand::RngExt;
 use crate::{
     game::Square,
     net::{
-        WIDTH, Weights,
+        Shape, WIDTH, Weights,
         groups::{ACROSS, ALONG, HALF},
         patterns::SLANTS,
-        weights::{OUTPUTS, SHARED_ROWS, WINDOW_ROWS, block},
+        shape::OUTPUTS,
     },
     pattern::Class,
     shard::item_rng,
@@ -54,22 +54,24 @@ fn line_score(class: Class) -> f32 {
 }
 
 pub fn hand_set_weights() -> Weights {
-    let mut weights = Weights::zeroed();
+    let shape = Shape::SMALLEST;
+    let [first, second] = [shape.first_layer(), shape.second_layer()].map(|layer| layer.strip(0));
+    let (mut weights, outlook) = (Weights::zeroed(shape), shape.outlook_rows());
     let mut rng = item_rng(0, 0);
     let mut randomise = |rows: &mut [[f32; WIDTH]], spread: f32| {
         for row in rows {
             row[FORKS + 1..].fill_with(|| rng.random_range(-spread..spread));
         }
     };
-    randomise(&mut weights.rows[WINDOW_ROWS], 0.05);
-    let shared = &mut weights.rows[SHARED_ROWS];
-    randomise(&mut shared[block::CLASSES], 0.2);
-    randomise(&mut shared[block::FIRST], 0.15);
-    randomise(&mut shared[block::SECOND], 0.25);
+    randomise(&mut weights.rows[shape.window_rows()], 0.05);
+    let shared = &mut weights.rows[shape.shared_rows()];
+    randomise(&mut shared[shape.class_rows()], 0.2);
+    randomise(&mut shared[first.clone()], 0.15);
+    randomise(&mut shared[second.clone()], 0.25);
 
     for (slant, own) in (0..SLANTS).flat_map(|slant| Class::ALL.map(|own| (slant, own))) {
         for enemy in Class::ALL {
-            let row = &mut shared[block::class_row(slant, Square::Empty as usize, own, enemy)];
+            let row = &mut shared[shape.class_row(slant, Square::Empty as usize, own, enemy)];
             row[LINES] = line_score(own);
             row[FORKS] = line_score(own) - FORK_THRESHOLD / 4.0;
             for (link, [across, along]) in LINK_SEEDS.into_iter().enumerate() {
@@ -81,13 +83,13 @@ pub fn hand_set_weights() -> Weights {
     // The mover's threats count for more than the enemy's.
     for (view, (worth, urgency)) in [(3.0, 3.0), (-2.2, 2.2)].into_iter().enumerate() {
         for channel in [LINES, FORKS] {
-            shared[block::FIRST.start + view * WIDTH + channel][0] = worth;
-            shared[block::QUERY[view].end - 1][channel] = urgency;
+            shared[first.start + view * WIDTH + channel][0] = worth;
+            shared[shape.query_layer().strip(view).end - 1][channel] = urgency;
         }
     }
-    shared[block::FIRST.end - 1][0] = LIFT;
-    shared[block::SECOND.start][0] = 1.0;
-    shared[block::OUTLOOK.start][0] = 1.0;
-    shared[block::OUTLOOK.end - 1][..OUTPUTS].copy_from_slice(&[-LIFT, SWING, SWING]);
+    shared[first.end - 1][0] = LIFT;
+    shared[second.start][0] = 1.0;
+    shared[outlook.start][0] = 1.0;
+    shared[outlook.end - 1][..OUTPUTS].copy_from_slice(&[-LIFT, SWING, SWING]);
     weights
 }

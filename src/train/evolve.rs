@@ -1,175 +1,182 @@
-//! The loop that improves a net: self-play, training, a match, and promotion if the match is won.
+//! The loop that improves a net: self-play, training, and promotion if a match shows a gain.
 //!
-//! Every step leaves its result in the folder and is skipped once it has, so the loop can be
-//! stopped at any moment.
+//! Every step stores its work as it goes, so the loop can be killed at any moment.
 
 use std::{
-    fs,
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::Arc,
+    time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use indicatif::ProgressBar;
-use serde::{Deserialize, Serialize};
 
 use super::{
-    samples::Dataset,
-    selfplay::Job,
-    trainer::{self, Schedule},
+    data,
+    dataset::Dataset,
+    nursery::{Generation, Nursery},
+    selfplay::{Games, Job},
+    starts::Starts,
+    trainer::{Milestone, Schedule, Trainer},
 };
 use crate::{
     arena::{
-        duel::{Allowance, Duel, Duellist},
-        rating::Tally,
+        duel::{Allowance, Duel, Duellist, Results},
+        sprt::{Hypothesis, Sprt},
     },
     game::League,
-    net::Weights,
     shard::Shard,
     storage,
 };
 
-const VERSION: u32 = 1;
-const LEDGER_FILE: &str = "evolve.json";
-pub const BEST_NET: &str = "best.net";
+/// How much training a kill can lose.
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
 
 pub struct Recipe {
     pub games: u64,
     pub nodes: u64,
     /// How many of the latest generations' games to train on.
     pub window: usize,
+    /// Other games to train on.
+    pub data: Vec<PathBuf>,
     pub passes: u32,
     pub rate: f32,
-    /// In each league.
+    /// The most in each league.
     pub match_games: u64,
+    pub sprt: Sprt,
     pub threads: usize,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Ledger {
-    version: u32,
-    /// Random, so that a loop begun afresh from a net does not replay that net's openings.
-    seed: u32,
-    generations: Vec<Generation>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Generation {
-    pub number: usize,
-    pub games: u64,
-    pub nodes: u64,
-    /// The candidate's, against the best net before it.
-    pub losses_draws_wins: [u64; 3],
-    pub elo: f64,
-    pub error: f64,
-    pub promoted: bool,
-}
-
-pub struct Nursery {
-    folder: PathBuf,
-    ledger: Ledger,
-    _lock: fs::File,
-}
-
-impl Nursery {
-    /// Reopens a folder, or begins one with `founder` as generation 0.
-    pub fn open(folder: &Path, founder: &Weights) -> Result<Self> {
-        let lock = storage::open_exclusive(&folder.join("lock"))?;
-        let stored = storage::read_versioned(&folder.join(LEDGER_FILE), VERSION)?;
-        let is_new = stored.is_none();
-        let ledger = stored.unwrap_or_else(|| Ledger {
-            version: VERSION,
-            seed: rand::random(),
-            generations: Vec::new(),
-        });
-        let nursery = Self { folder: folder.to_owned(), ledger, _lock: lock };
-        if is_new {
-            storage::write_whole(&nursery.path(0, "net"), &founder.to_bytes())?;
-        }
-        nursery.save()?;
-        Ok(nursery)
-    }
-
-    pub fn generations(&self) -> &[Generation] {
-        &self.ledger.generations
+impl Recipe {
+    /// Finds now what would otherwise stop the loop after an hour of self-play.
+    pub fn check(&self) -> Result<()> {
+        data::read_all(&self.data, |_| Ok(()))
     }
 
     /// Runs the next generation, or what is left of it. `bar` makes a progress bar for a unit.
     pub fn advance(
-        &mut self,
-        recipe: &Recipe,
+        &self,
+        nursery: &mut Nursery,
         bar: impl Fn(&str) -> ProgressBar,
     ) -> Result<Generation> {
-        let number = self.generations().len() + 1;
-        let seed = u64::from(self.ledger.seed) << 16 | number as u64;
-        if !self.path(number, "net").exists() {
-            let weights = Arc::new(Weights::load(&self.best())?);
-            let Recipe { games, nodes, threads, passes, rate, .. } = *recipe;
-            let (out, leagues) = (self.path(number, "games"), League::ALL.to_vec());
-            let job =
-                Job { weights, out, leagues, games, nodes, seed, shard: Shard::WHOLE, threads };
-            job.run(&bar("games"))?;
-
-            let window = (1..=number).rev().take(recipe.window);
-            let files: Vec<_> =
-                window.map(|n| self.path(n, "games")).filter(|file| file.exists()).collect();
-            let (dataset, schedule) = (Dataset::load(&files)?, Schedule { passes, rate, seed });
-            let mut weights = Arc::unwrap_or_clone(job.weights);
-            trainer::train(&mut weights, &dataset, &schedule, &bar("positions"), |_, _, _| Ok(()))?;
-            storage::write_whole(&self.path(number, "net"), &weights.to_bytes())?;
+        let number = nursery.generations().len() + 1;
+        if !nursery.path(number, "net").exists() {
+            self.play(nursery, number, &bar("games"))?;
+            self.train(nursery, number, &bar("positions"))?;
         }
-        let tally = self.challenge(number, recipe, bar)?;
-        let rating = tally.rating();
+        let gate =
+            self.duel(nursery, [number, nursery.best()], self.match_games, Some(self.sprt))?;
+        let results = gate.run(&nursery.path(number, "gate"), &bar("match games"))?;
+        let against_first = if nursery.best() == 0 {
+            results.pooled()
+        } else {
+            let duel = self.duel(nursery, [number, 0], 2 * self.match_games.div_ceil(4), None)?;
+            duel.run(&nursery.path(number, "first"), &bar("games against the first net"))?.pooled()
+        };
+        let (tally, rating) = (results.pooled(), results.pooled().rating());
         let generation = Generation {
             number,
-            games: recipe.games,
-            nodes: recipe.nodes,
+            games: self.games,
+            nodes: self.nodes,
             losses_draws_wins: tally.games,
             elo: rating.elo,
             error: rating.error,
-            promoted: tally.games[2] > tally.games[0],
+            promoted: earns_promotion(&results),
+            against_first: Some(against_first.rating()),
         };
-        self.ledger.generations.push(generation.clone());
-        self.save()?;
+        nursery.record(generation.clone())?;
         Ok(generation)
     }
 
-    /// The candidate against the best net, pooled over the leagues.
-    fn challenge(
-        &self,
-        number: usize,
-        recipe: &Recipe,
-        bar: impl Fn(&str) -> ProgressBar,
-    ) -> Result<Tally> {
-        let duellist = |name, net: PathBuf| {
-            anyhow::Ok(Duellist::new(
-                name,
-                Arc::new(Weights::load(&net)?),
-                Allowance::Nodes(recipe.nodes),
-            ))
+    /// The best net plays, and branches from the generation before.
+    fn play(&self, nursery: &Nursery, number: usize, progress: &ProgressBar) -> Result<()> {
+        let starts = Starts::branching_from(&games_files(nursery, number - 1, 1))?;
+        let job = Job {
+            weights: Arc::new(nursery.net(nursery.best())?),
+            games: Games {
+                leagues: League::ALL.to_vec(),
+                starts,
+                nodes: self.nodes,
+                seed: nursery.seed(number),
+            },
+            count: self.games,
+            out: nursery.path(number, "games"),
+            shard: Shard::WHOLE,
+            threads: self.threads,
         };
-        let duellists =
-            [duellist("candidate", self.path(number, "net"))?, duellist("best", self.best())?];
-        let Recipe { match_games: games, threads, .. } = *recipe;
-        let duel = Duel { duellists, leagues: League::ALL.to_vec(), games, sprt: None, threads };
-        Ok(duel.run(&self.path(number, "gate"), &bar("match games"))?.pooled())
+        job.run(progress).map(drop)
     }
 
-    fn best(&self) -> PathBuf {
-        let champion = self.generations().iter().rfind(|generation| generation.promoted);
-        self.path(champion.map_or(0, |generation| generation.number), "net")
+    fn train(&self, nursery: &mut Nursery, number: usize, progress: &ProgressBar) -> Result<()> {
+        let files = [games_files(nursery, number, self.window), self.data.clone()].concat();
+        let (mut dataset, (mut weights, done)) = (Dataset::load(&files)?, nursery.learner()?);
+        let schedule =
+            Schedule { passes: self.passes, rate: self.rate, seed: nursery.seed(number), done };
+        let (mut trainer, mut kept) =
+            (Trainer::new(weights.shape(), None, self.threads)?, Instant::now());
+        trainer.train(&mut weights, &mut dataset, &schedule, progress, |weights, milestone| {
+            if let Milestone::Step(done) = milestone
+                && kept.elapsed() >= CHECKPOINT_INTERVAL
+            {
+                nursery.keep_learner(weights, done)?;
+                kept = Instant::now();
+            }
+            Ok(())
+        })?;
+        storage::write_whole(&nursery.path(number, "net"), &weights.to_bytes())
     }
 
-    fn path(&self, generation: usize, extension: &str) -> PathBuf {
-        self.folder.join(format!("{generation:03}.{extension}"))
+    fn duel(
+        &self,
+        nursery: &Nursery,
+        generations: [usize; 2],
+        games: u64,
+        sprt: Option<Sprt>,
+    ) -> Result<Duel> {
+        let [one, other] = generations.map(|number| {
+            let (name, allowance) = (format!("generation {number}"), Allowance::Nodes(self.nodes));
+            nursery.net(number).map(|net| Duellist::new(&name, Arc::new(net), allowance))
+        });
+        Ok(Duel {
+            duellists: [one?, other?],
+            leagues: League::ALL.to_vec(),
+            games,
+            sprt,
+            threads: self.threads,
+        })
     }
+}
 
-    /// The ledger is the truth; `best.net` is a copy for the user's convenience.
-    fn save(&self) -> Result<()> {
-        let ledger = serde_json::to_vec_pretty(&self.ledger)?;
-        storage::write_whole(&self.folder.join(LEDGER_FILE), &ledger)?;
-        let best = self.best();
-        let bytes = fs::read(&best).with_context(|| format!("cannot read {}", best.display()))?;
-        storage::write_whole(&self.folder.join(BEST_NET), &bytes)
+/// Those of the `count` generations up to `last` that have not been deleted.
+fn games_files(nursery: &Nursery, last: usize, count: usize) -> Vec<PathBuf> {
+    let files = (1..=last).rev().take(count).map(|number| nursery.path(number, "games"));
+    files.filter(|file| file.exists()).collect()
+}
+
+/// The test has passed, and no league's whole interval lies below zero.
+fn earns_promotion(results: &Results) -> bool {
+    let mut ratings = results.leagues.iter().map(|(_, tally)| tally.rating());
+    results.accepted == Some(Hypothesis::H1)
+        && ratings.all(|rating| rating.elo + rating.error >= 0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arena::rating::tests::tally_of;
+
+    #[test]
+    fn promotion_needs_a_passed_test_and_no_league_clearly_worse() {
+        let promotes = |accepted, last_league| {
+            let pairs = [[30, 0, 100, 0, 70]; 4].into_iter().chain([last_league]);
+            earns_promotion(&Results {
+                leagues: League::ALL.into_iter().zip(pairs.map(tally_of)).collect(),
+                accepted,
+            })
+        };
+        let (a_little_worse, clearly_worse) = ([55, 0, 100, 0, 45], [70, 0, 100, 0, 30]);
+        assert!(promotes(Some(Hypothesis::H1), a_little_worse));
+        assert!(!promotes(Some(Hypothesis::H1), clearly_worse));
+        assert!(!promotes(None, a_little_worse));
     }
 }

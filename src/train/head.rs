@@ -1,102 +1,134 @@
 //! The dense layers in floating point, forwards and backwards.
 
 use crate::net::{
-    POOL_SCALE, WIDTH,
-    weights::{OUTPUTS, Row, add_row, block},
+    POOL_SCALE, Shape, WIDTH,
+    shape::{Dense, OUTPUTS},
+    weights::{Row, add_row},
 };
 
 pub const ZERO: Row = [0.0; WIDTH];
 /// Two views: the mover's first here, black's first on a board.
 pub type Pair = [Row; 2];
 
-/// What a forward pass computed.
-pub struct Pass {
-    input: Pair,
-    first: Row,
-    second: Row,
-    /// The value, its fall and its rise, in logits.
-    pub outlook: [f32; OUTPUTS],
-    pub query: Pair,
+/// One board's values in each layer, and their gradients. The pairs are by trunk.
+pub struct Head {
+    shape: Shape,
+    pub pools: Vec<Pair>,
+    first: Vec<Row>,
+    second: Vec<Row>,
+    pub queries: Vec<Pair>,
+    pub d_pools: Vec<Pair>,
+    d_first: Vec<Row>,
+    d_second: Vec<Row>,
+    pub d_queries: Vec<Pair>,
 }
 
-impl Pass {
-    #[inline(always)]
-    pub fn new(rows: &[Row], pool: Pair) -> Self {
-        let input = pool.map(|view| view.map(|total| total * POOL_SCALE));
-        let first = forward(&rows[block::FIRST], input.as_flattened()).map(|x| x.max(0.0));
-        let second = forward(&rows[block::SECOND], &first).map(|x| x.max(0.0));
-        let last = &rows[block::OUTLOOK];
-        let outlook =
-            std::array::from_fn(|output| dot(&last[output], &second) + last[OUTPUTS][output]);
-        let [own, enemy] = block::QUERY;
-        let query = [forward(&rows[own], &first), forward(&rows[enemy], &first)];
-        Self { input, first, second, outlook, query }
+impl Head {
+    pub fn new(shape: Shape) -> Self {
+        let pairs = vec![[ZERO; 2]; shape.trunks()];
+        let [first, second] =
+            [shape.first_layer(), shape.second_layer()].map(|layer| vec![ZERO; layer.strips]);
+        Self {
+            shape,
+            d_pools: pairs.clone(),
+            d_first: first.clone(),
+            d_second: second.clone(),
+            d_queries: pairs.clone(),
+            pools: pairs.clone(),
+            first,
+            second,
+            queries: pairs,
+        }
     }
 
-    /// Adds to the block's gradient, and returns the pool's.
+    /// From `pools`, sets `queries` and returns the value, its fall and its rise, in logits.
     #[inline(always)]
-    pub fn backward(
-        &self,
-        rows: &[Row],
-        gradient: &mut [Row],
-        d_outlook: [f32; OUTPUTS],
-        d_query: &Pair,
-    ) -> Pair {
-        let mut d_second = ZERO;
+    pub fn forward(&mut self, block: &[Row]) -> [f32; OUTPUTS] {
+        let Self { shape, pools, first, second, queries, .. } = self;
+        let input = pools.as_flattened_mut();
+        map(input, |total| total * POOL_SCALE);
+        forward(block, shape.first_layer(), input, first);
+        map(first, |value| value.max(0.0));
+        forward(block, shape.second_layer(), first, second);
+        map(second, |value| value.max(0.0));
+        forward(block, shape.query_layer(), first, queries.as_flattened_mut());
+
+        let (weights, biases) = block[shape.outlook_rows()].as_chunks::<OUTPUTS>();
+        let mut outlook: [f32; OUTPUTS] = std::array::from_fn(|output| biases[0][output]);
+        for (weights, values) in weights.iter().zip(second) {
+            outlook.iter_mut().zip(weights).for_each(|(output, row)| *output += dot(row, values));
+        }
+        outlook
+    }
+
+    /// From `d_queries` too, adds to the block's gradient and sets `d_pools`.
+    #[inline(always)]
+    pub fn backward(&mut self, block: &[Row], gradient: &mut [Row], d_outlook: [f32; OUTPUTS]) {
+        let Self { shape, pools, first, second, d_pools, d_first, d_second, d_queries, .. } = self;
+        let rows = shape.outlook_rows();
+        d_second.fill(ZERO);
         for (output, slope) in d_outlook.into_iter().enumerate() {
-            add_scaled(&mut gradient[block::OUTLOOK][output], &self.second, slope);
-            gradient[block::OUTLOOK][OUTPUTS][output] += slope;
-            add_scaled(&mut d_second, &rows[block::OUTLOOK][output], slope);
+            gradient[rows.end - 1][output] += slope;
+            for (strip, d_values) in d_second.iter_mut().enumerate() {
+                let row = rows.start + strip * OUTPUTS + output;
+                add_scaled(&mut gradient[row], &second[strip], slope);
+                add_scaled(d_values, &block[row], slope);
+            }
         }
-        let d_second = where_active(&self.second, d_second);
-        let mut d_first = ZERO;
-        let [own, enemy] = block::QUERY;
-        for (layer, d_output) in
-            [(block::SECOND, &d_second), (own, &d_query[0]), (enemy, &d_query[1])]
-        {
-            backward(
-                &rows[layer.clone()],
-                &mut gradient[layer],
-                &self.first,
-                d_output,
-                &mut d_first,
-            );
-        }
-        let d_first = where_active(&self.first, d_first);
-        let mut d_input = [ZERO; 2];
-        let (layer, input) = (&rows[block::FIRST], self.input.as_flattened());
-        backward(layer, &mut gradient[block::FIRST], input, &d_first, d_input.as_flattened_mut());
-        d_input.map(|view| view.map(|d| d * POOL_SCALE))
+        keep_active(second, d_second);
+        d_first.fill(ZERO);
+        backward(block, gradient, shape.second_layer(), (first, d_first), d_second);
+        backward(block, gradient, shape.query_layer(), (first, d_first), d_queries.as_flattened());
+        keep_active(first, d_first);
+        let d_input = d_pools.as_flattened_mut();
+        d_input.fill(ZERO);
+        backward(block, gradient, shape.first_layer(), (pools.as_flattened(), d_input), d_first);
+        map(d_input, |slope| slope * POOL_SCALE);
     }
 }
 
 #[inline(always)]
-fn forward(layer: &[Row], input: &[f32]) -> Row {
-    let mut output = layer[input.len()];
-    for (weights, &x) in layer.iter().zip(input) {
-        add_scaled(&mut output, weights, x);
+fn forward(block: &[Row], layer: Dense, input: &[Row], outputs: &mut [Row]) {
+    for (strip, output) in outputs.iter_mut().enumerate() {
+        let rows = &block[layer.strip(strip)];
+        let mut total = rows[layer.inputs];
+        for (weights, &x) in rows.iter().zip(input.as_flattened()) {
+            add_scaled(&mut total, weights, x);
+        }
+        *output = total;
     }
-    output
 }
 
 #[inline(always)]
 fn backward(
-    layer: &[Row],
+    block: &[Row],
     gradient: &mut [Row],
-    input: &[f32],
-    d_output: &Row,
-    d_input: &mut [f32],
+    layer: Dense,
+    (input, d_input): (&[Row], &mut [Row]),
+    d_outputs: &[Row],
 ) {
-    for (index, &x) in input.iter().enumerate() {
-        add_scaled(&mut gradient[index], d_output, x);
-        d_input[index] += dot(&layer[index], d_output);
+    for (strip, d_output) in d_outputs.iter().enumerate() {
+        let (rows, d_rows) = (&block[layer.strip(strip)], &mut gradient[layer.strip(strip)]);
+        for (index, (&x, d_x)) in
+            input.as_flattened().iter().zip(d_input.as_flattened_mut()).enumerate()
+        {
+            add_scaled(&mut d_rows[index], d_output, x);
+            *d_x += dot(&rows[index], d_output);
+        }
+        add_row(&mut d_rows[layer.inputs], d_output);
     }
-    add_row(&mut gradient[input.len()], d_output);
 }
 
 #[inline(always)]
-fn where_active(activations: &Row, gradient: Row) -> Row {
-    std::array::from_fn(|lane| if activations[lane] > 0.0 { gradient[lane] } else { 0.0 })
+fn map(rows: &mut [Row], change: impl Fn(f32) -> f32) {
+    rows.as_flattened_mut().iter_mut().for_each(|value| *value = change(*value));
+}
+
+#[inline(always)]
+fn keep_active(activations: &[Row], gradient: &mut [Row]) {
+    for (slope, &value) in gradient.as_flattened_mut().iter_mut().zip(activations.as_flattened()) {
+        *slope = if value > 0.0 { *slope } else { 0.0 };
+    }
 }
 
 #[inline(always)]

@@ -1,16 +1,27 @@
-//! Making a net: self-play, and training on its games. docs/net.md has the recipe.
+//! Making a net: self-play, training on its games, and the loop of the two. docs/training.md has
+//! the recipe.
 
 mod adam;
 mod backprop;
 mod batch;
 pub mod bootstrap;
-pub mod data;
+mod data;
+pub mod dataset;
 pub mod evolve;
 mod head;
 mod lanes;
-pub mod samples;
+mod loss;
+pub mod mine;
+mod model;
+pub mod nursery;
+mod plot;
+pub mod priority;
+pub mod reshape;
 pub mod selfplay;
 #[cfg(feature = "tune")]
 pub mod spsa;
+pub mod starts;
+mod table;
 pub mod trainer;
 mod trunk;
+pub mod yardstick;

@@ -1,7 +1,7 @@
 //! Tengen against itself, at a fixed number of nodes a move.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::HashSet,
     path::PathBuf,
     sync::{Arc, Mutex},
 };
@@ -10,18 +10,20 @@ use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use rand::{Rng, RngExt, seq::IndexedRandom};
 
-use super::data::{PlayedGame, Turn, Writer};
+use super::{
+    data::{PlayedGame, Turn, Writer},
+    starts::Starts,
+};
 use crate::{
-    engine::{self, Engine},
+    engine::{Engine, Stable},
     game::{League, Outcome, Point},
+    jobs::{self, lock},
     net::{VALUE_UNIT, Weights},
     pattern::{Board, Verdict},
-    search::{Limits, Score},
+    search::{Limits, Score, Table},
     shard::{Shard, item_rng},
 };
 
-/// Small enough to stay in cache, and ample for a game at a few thousand nodes a move.
-const TABLE_BYTES: usize = 2 << 20;
 /// Games this long teach little more, and are called drawn. So are half as long ones, once this
 /// many scores in a row have been this close to even.
 const LONGEST_GAME: usize = 160;
@@ -30,66 +32,66 @@ const DEAD_SCORE: i32 = VALUE_UNIT / 8;
 /// A search meets far worse moves than a game does, so now and then the game plays one.
 const EXPLORATION: f64 = 0.06;
 
-pub struct Job {
-    pub weights: Arc<Weights>,
-    pub out: PathBuf,
+/// All that decides a job's games.
+pub struct Games {
     /// The games take these in turn.
     pub leagues: Vec<League>,
-    pub games: u64,
+    pub starts: Starts,
     pub nodes: u64,
     pub seed: u64,
+}
+
+pub struct Job {
+    pub weights: Arc<Weights>,
+    pub games: Games,
+    pub count: u64,
+    pub out: PathBuf,
     pub shard: Shard,
     pub threads: usize,
 }
 
 impl Job {
-    /// Plays the games of this shard that the file does not hold yet.
-    pub fn run(&self, progress: &ProgressBar) -> Result<()> {
-        let (writer, stored) = Writer::open(&self.out)?;
-        for game in stored.iter().filter(|game| game.seed == self.seed) {
-            ensure!(
-                game.league == self.league(game.number),
-                "{} holds games of this seed under other leagues: use another file or seed",
-                self.out.display()
-            );
-        }
-        let done: HashSet<u64> =
-            stored.iter().filter(|game| game.seed == self.seed).map(|game| game.number).collect();
-        let ours = || (0..self.games).filter(|&number| self.shard.takes(number));
-        progress.set_length(ours().count() as u64);
-        progress.set_position(ours().filter(|number| done.contains(number)).count() as u64);
+    /// Plays the games of this shard that the file does not hold yet, and returns how many they were.
+    pub fn run(&self, progress: &ProgressBar) -> Result<u64> {
+        let mut done = HashSet::new();
+        let writer = Writer::open(&self.out, |game| {
+            if game.seed == self.games.seed {
+                ensure!(
+                    game.league == self.games.league(game.number),
+                    "it holds games of this seed under other leagues: use another file or seed"
+                );
+                done.insert(game.number);
+            }
+            Ok(())
+        })?;
+        let ours = || (0..self.count).filter(|&number| self.shard.takes(number));
+        let due = || ours().filter(|number| !done.contains(number));
+        let (total, fresh) = (ours().count() as u64, due().count() as u64);
+        progress.set_length(total);
+        progress.set_position(total - fresh);
         progress.reset_eta();
 
-        let state = Mutex::new((ours().filter(|number| !done.contains(number)), writer));
-        let lock = || state.lock().expect("no thread panics while writing");
-        let results = engine::thread_pool(self.threads)?.broadcast(|_| {
-            // An engine for each rule, so that none has to compile its net again.
-            let mut engines = BTreeMap::new();
-            loop {
-                let Some(number) = lock().0.next() else { return Ok(()) };
-                let engine = engines.entry(self.league(number).rule);
-                let game = self.play(
-                    engine.or_insert_with(|| Engine::new(self.weights.clone(), TABLE_BYTES)),
-                    number,
-                )?;
-                lock().1.append(&game)?;
-                progress.inc(1);
-            }
-        });
-        results.into_iter().collect()
+        let table_bytes = Table::useful_bytes(Some(self.games.nodes), None, 1);
+        let (writer, stable) = (Mutex::new(writer), || Stable::new(&self.weights, table_bytes));
+        jobs::share_out(self.threads, due(), stable, |stable, number| {
+            let game = self.games.play(stable.fresh(self.games.league(number).rule), number)?;
+            lock(&writer).append(&game)?;
+            progress.inc(1);
+            Ok(())
+        })?;
+        Ok(fresh)
     }
+}
 
-    fn league(&self, number: u64) -> League {
+impl Games {
+    pub fn league(&self, number: u64) -> League {
         self.leagues[(number % self.leagues.len() as u64) as usize]
     }
 
-    fn play(&self, engine: &mut Engine, number: u64) -> Result<PlayedGame> {
+    pub fn play(&self, engine: &mut Engine, number: u64) -> Result<PlayedGame> {
         let (league, mut rng) = (self.league(number), item_rng(self.seed, number));
-        let stones = rng.random_range(2..=10u32) as usize;
-        let mut game =
-            engine.plausible_opening(league.rule, league.size, stones, VALUE_UNIT, &mut rng);
+        let mut game = self.starts.choose(engine, league, self.nodes, &mut rng)?;
         let (opening, mut turns) = (game.moves().to_vec(), Vec::new());
-        engine.forget();
         let mut scored = 0;
         let outcome = loop {
             let board = Board::new(game.position());
@@ -157,19 +159,11 @@ mod tests {
 
     #[test]
     fn a_block_has_the_score_of_the_turn_after_it() {
-        let job = Job {
-            weights: Weights::embedded(),
-            out: PathBuf::new(),
-            leagues: vec![League::ALL[0]],
-            games: 10,
-            nodes: 100,
-            seed: 1,
-            shard: Shard::WHOLE,
-            threads: 1,
-        };
-        let (mut engine, mut blocks) = (Engine::new(job.weights.clone(), TABLE_BYTES), 0);
-        for number in 0..job.games {
-            let game = job.play(&mut engine, number).unwrap();
+        let games =
+            Games { leagues: vec![League::ALL[0]], starts: Starts::default(), nodes: 100, seed: 1 };
+        let (mut engine, mut blocks) = (Engine::new(Weights::embedded(), 1 << 20), 0);
+        for number in 0..10 {
+            let game = games.play(&mut engine, number).unwrap();
             let mut board = Board::new(&Position::new(game.league.rule, game.league.size));
             game.opening.iter().for_each(|&point| board.play(point));
             for [turn, next] in game.turns.array_windows() {

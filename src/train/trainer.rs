@@ -1,17 +1,24 @@
-//! The training loop.
+//! The training loop. Each batch is split among the threads.
 
-use std::f32::consts::PI;
+use std::{f32::consts::PI, ops::Range};
 
 use anyhow::Result;
 use indicatif::ProgressBar;
 use rand::{Rng, seq::SliceRandom};
+use rayon::{ThreadPool, prelude::*};
 
 use super::{
     adam::Adam,
-    backprop::{Backprop, Loss},
-    samples::{self, Dataset, Sample, Samples},
+    backprop::Backprop,
+    dataset::{self, ByLeague, Dataset, Samples},
+    loss::Loss,
 };
-use crate::{game::League, net::Weights, shard::item_rng};
+use crate::{
+    engine::thread_pool,
+    game::League,
+    net::{Shape, Weights},
+    shard::item_rng,
+};
 
 /// With little data the number of steps limits the net, and with more their noise does. So a batch
 /// is as large as leaves a pass this many steps, within these sizes.
@@ -26,61 +33,117 @@ pub struct Schedule {
     /// The learning rate at its peak. It falls to zero along a cosine.
     pub rate: f32,
     pub seed: u64,
+    /// The samples that an interrupted run had already learned from.
+    pub done: u64,
 }
 
-/// Trains in place. `checkpoint` is given the weights and the validation loss after each pass.
-pub fn train(
-    weights: &mut Weights,
-    dataset: &Dataset,
-    schedule: &Schedule,
-    progress: &ProgressBar,
-    mut checkpoint: impl FnMut(u32, &Weights, Loss) -> Result<()>,
-) -> Result<()> {
-    let (mut backprop, mut adam, mut gradient) = (Backprop::new(), Adam::new(), Weights::zeroed());
-    let count = samples::count(&dataset.training);
-    let batch_size = (count / STEPS_WANTED).clamp(SMALLEST_BATCH, LARGEST_BATCH);
-    let total = count as u64 * u64::from(schedule.passes);
-    progress.set_length(total);
-    let mut seen = 0;
-    for pass in 1..=schedule.passes {
-        let mut loss = Loss::default();
-        let rng = &mut item_rng(schedule.seed, pass.into());
-        for (league, batch) in batches(&dataset.training, batch_size, rng) {
-            loss += backprop.run(weights, league, &batch, Some(&mut gradient));
-            seen += batch.len() as u64;
-            let warmth = (seen as f32 / batch_size as f32 / WARM_UP).min(1.0);
-            let cosine = (1.0 + (PI * seen as f32 / total as f32).cos()) / 2.0;
-            adam.step(weights, &mut gradient, schedule.rate * warmth * cosine);
-            progress.set_position(seen);
-            progress.set_message(loss.to_string());
-        }
-        checkpoint(pass, weights, validate(weights, &dataset.validation))?;
+pub enum Milestone {
+    /// With the samples done so far.
+    Step(u64),
+    /// With its number, and the validation loss after it.
+    Pass(u32, Loss),
+}
+
+pub struct Trainer<'a> {
+    pool: ThreadPool,
+    /// For each thread.
+    workers: Vec<Backprop<'a>>,
+    gradients: Vec<Weights>,
+}
+
+impl<'a> Trainer<'a> {
+    pub fn new(shape: Shape, teacher: Option<&'a Weights>, threads: usize) -> Result<Self> {
+        Ok(Self {
+            pool: thread_pool(threads)?,
+            workers: (0..threads).map(|_| Backprop::new(shape, teacher)).collect(),
+            gradients: vec![Weights::zeroed(shape); threads],
+        })
     }
-    Ok(())
-}
 
-pub fn validate(weights: &Weights, samples: &Samples) -> Loss {
-    let (mut backprop, mut loss) = (Backprop::new(), Loss::default());
-    for (&league, samples) in samples {
-        for batch in samples.chunks(LARGEST_BATCH) {
-            loss += backprop.run(weights, league, &batch.iter().collect::<Vec<_>>(), None);
+    /// Trains in place, and shows `checkpoint` the weights at each milestone.
+    pub fn train(
+        &mut self,
+        weights: &mut Weights,
+        dataset: &mut Dataset,
+        schedule: &Schedule,
+        progress: &ProgressBar,
+        mut checkpoint: impl FnMut(&Weights, Milestone) -> Result<()>,
+    ) -> Result<()> {
+        let count = dataset::count(&dataset.training);
+        // Every thread composes the patterns for its own share, which must be worth that.
+        let largest = LARGEST_BATCH.max(SMALLEST_BATCH * self.workers.len());
+        let batch_size = (count / STEPS_WANTED).clamp(SMALLEST_BATCH, largest);
+        let (total, mut seen) = (count as u64 * u64::from(schedule.passes), 0);
+        let mut adam = Adam::new(weights.shape());
+        progress.set_length(total);
+        for pass in 1..=schedule.passes {
+            let (rng, mut loss) = (&mut item_rng(schedule.seed, pass.into()), Loss::default());
+            for (league, batch) in shuffled_batches(&mut dataset.training, batch_size, rng) {
+                seen += batch.len() as u64;
+                if seen <= schedule.done {
+                    continue;
+                }
+                let latest = self.run(weights, league, &dataset.training[&league], batch, true);
+                loss = [loss, latest].into_iter().sum();
+                let warmth = ((seen - schedule.done) as f32 / batch_size as f32 / WARM_UP).min(1.0);
+                let cosine = (1.0 + (PI * seen as f32 / total as f32).cos()) / 2.0;
+                let rate = schedule.rate * warmth * cosine;
+                self.pool.install(|| adam.step(weights, &mut self.gradients, rate));
+                progress.set_position(seen);
+                progress.set_message(loss.to_string());
+                checkpoint(weights, Milestone::Step(seen))?;
+            }
+            checkpoint(
+                weights,
+                Milestone::Pass(pass, self.validate(weights, &dataset.validation)),
+            )?;
         }
+        Ok(())
     }
-    loss
+
+    pub fn validate(&mut self, weights: &Weights, samples: &ByLeague) -> Loss {
+        let batches = batches(samples, LARGEST_BATCH * self.workers.len());
+        batches
+            .map(|(league, batch)| self.run(weights, league, &samples[&league], batch, false))
+            .sum()
+    }
+
+    fn run(
+        &mut self,
+        weights: &Weights,
+        league: League,
+        samples: &Samples,
+        batch: Range<usize>,
+        learns: bool,
+    ) -> Loss {
+        let shares = ranges(batch.clone(), batch.len().div_ceil(self.workers.len()));
+        let jobs = (&mut self.workers, &mut self.gradients, shares.collect::<Vec<_>>());
+        let work = |(worker, gradient, share): (&mut Backprop, &mut Weights, Range<usize>)| {
+            let share: Vec<_> = share.map(|index| samples.get(index)).collect();
+            worker.run(weights, league, &share, learns.then_some(gradient))
+        };
+        self.pool.install(|| jobs.into_par_iter().map(work).sum())
+    }
 }
 
-/// Every sample once, in shuffled batches of one league each.
-fn batches<'a>(
-    samples: &'a Samples,
+fn ranges(whole: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
+    whole.clone().step_by(size).map(move |start| start..whole.end.min(start + size))
+}
+
+/// Every sample once, in batches of one league each.
+fn batches(samples: &ByLeague, size: usize) -> impl Iterator<Item = (League, Range<usize>)> {
+    samples.iter().flat_map(move |(&league, samples)| {
+        ranges(0..samples.len(), size).map(move |batch| (league, batch))
+    })
+}
+
+fn shuffled_batches(
+    samples: &mut ByLeague,
     size: usize,
     rng: &mut impl Rng,
-) -> Vec<(League, Vec<&'a Sample>)> {
-    let mut batches = Vec::new();
-    for (&league, samples) in samples {
-        let mut shuffled: Vec<_> = samples.iter().collect();
-        shuffled.shuffle(rng);
-        batches.extend(shuffled.chunks(size).map(|batch| (league, batch.to_vec())));
-    }
+) -> Vec<(League, Range<usize>)> {
+    samples.values_mut().for_each(|samples| samples.shuffle(rng));
+    let mut batches: Vec<_> = batches(samples, size).collect();
     batches.shuffle(rng);
     batches
 }

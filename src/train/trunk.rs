@@ -2,8 +2,9 @@
 //! pool, and backwards.
 
 use super::{
-    batch::{Site, Table},
+    batch::{Site, View},
     lanes::{Four, Lanes, add_scaled, dot, sum},
+    table::Table,
 };
 use crate::{
     game::Direction,
@@ -12,6 +13,9 @@ use crate::{
         sums::LINES,
     },
 };
+
+/// How many sites ahead their patterns are asked for.
+const LOOK_AHEAD: usize = 6;
 
 type Forks = [Lanes; FORK_GROUPS];
 /// A sum for each line in each direction.
@@ -35,7 +39,7 @@ impl Trunk {
 
     /// Returns the pool.
     #[inline(always)]
-    pub fn forward(&mut self, table: &Table, sites: &[Site], blanks: &[[u16; 4]]) -> Four {
+    pub fn forward(&mut self, table: &Table, View { sites, blanks, .. }: View) -> Four {
         self.values.clear();
         self.links.clear();
         self.blanks.clear();
@@ -43,7 +47,8 @@ impl Trunk {
         for &patterns in blanks {
             self.blanks.push((forks(table, patterns), 0.0));
         }
-        for site in sites {
+        for (number, site) in sites.iter().enumerate() {
+            table.prefetch_values(sites.get(number + LOOK_AHEAD).unwrap_or(site).patterns);
             let ([first, second], links) = (forks(table, site.patterns), links(table, site));
             add_to_lines(&mut self.lines, site, &links);
             self.values.push([first, second, Lanes::ZERO, sum(links) * 0.5]);
@@ -67,7 +72,7 @@ impl Trunk {
     pub fn backward(
         &self,
         table: &mut Table,
-        (sites, blanks): (&[Site], &[[u16; 4]]),
+        View { sites, blanks, .. }: View,
         d_pool: &Four,
         (query, d_moves): (&Four, &[f32]),
     ) {
@@ -78,6 +83,7 @@ impl Trunk {
             add_to_lines(&mut pulls, site, &times(links, d_pairs));
         }
         for (number, site) in sites.iter().enumerate() {
+            table.prefetch_gradients(sites.get(number + LOOK_AHEAD).unwrap_or(site).patterns);
             let (values, links, mut d_values) =
                 (&self.values[number], &self.links[number], *d_pool);
             add_scaled(&mut d_values, query, d_moves[number]);
@@ -138,18 +144,25 @@ fn times(&[a, b, c, d]: &Four, factor: Lanes) -> Four {
 
 #[inline(always)]
 fn add_to_lines(lines: &mut LineSums, site: &Site, shares: &Four) {
-    for direction in Direction::ALL {
-        lines[direction as usize][site.point.line(direction)] += shares[direction as usize];
-    }
+    // As a loop, this and the next are compiled to slow gathers.
+    Direction::unrolled(
+        #[inline(always)]
+        |direction| {
+            lines[direction as usize][site.point.line(direction)] += shares[direction as usize];
+        },
+    );
 }
 
 /// The sums of a site's four lines, without its own shares.
 #[inline(always)]
 fn rest_of_lines(lines: &LineSums, site: &Site, shares: &Four) -> Four {
     let mut rest = *shares;
-    for direction in Direction::ALL {
-        let index = direction as usize;
-        rest[index] = lines[index][site.point.line(direction)] - shares[index];
-    }
+    Direction::unrolled(
+        #[inline(always)]
+        |direction| {
+            let index = direction as usize;
+            rest[index] = lines[index][site.point.line(direction)] - shares[index];
+        },
+    );
     rest
 }

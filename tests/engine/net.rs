@@ -3,10 +3,13 @@
 use rand::{RngExt, seq::IteratorRandom};
 use tengen::{
     game::{Point, Position, Rule, Square},
-    net::{Evaluator, Net, Outlook, Weights, simd::Isa},
+    net::{Evaluator, Net, Outlook, Shape, Weights, simd::Isa},
 };
 
 use crate::{cases, oracle, patterns::any_tangle, position, rng};
+
+const VERSION_3: &[u8] = include_bytes!("../stored/v3.net");
+const VERSION_4: &[u8] = include_bytes!("../stored/v4.net");
 
 fn outputs(evaluator: &mut Evaluator, position: &Position) -> (Outlook, Vec<(Point, i32)>) {
     let hidden = evaluator.hidden(position.to_move);
@@ -50,11 +53,12 @@ fn assert_lazy_simd_equals_portable_recount(weights: &Weights) {
 #[test]
 fn incremental_simd_equals_a_portable_recount() {
     assert_lazy_simd_equals_portable_recount(&Weights::embedded());
+    assert_lazy_simd_equals_portable_recount(&Weights::from_bytes(VERSION_4).unwrap());
 }
 
 #[test]
 fn the_paths_agree_even_where_sums_overflow() {
-    let (mut weights, mut rng) = (Weights::zeroed(), rng(1));
+    let (mut weights, mut rng) = (Weights::zeroed(Shape::SMALLEST), rng(1));
     weights.rows.as_flattened_mut().fill_with(|| rng.random_range(-40.0..40.0));
     assert_lazy_simd_equals_portable_recount(&weights);
 }
@@ -67,6 +71,20 @@ fn a_mirrored_position_has_the_same_value() {
         outputs(&mut Evaluator::new(&net, &one), &one).0,
         outputs(&mut Evaluator::new(&net, &other), &other).0
     );
+}
+
+#[test]
+fn stored_nets_say_what_they_always_did() {
+    let position = position(Rule::Renju, "h8i9h11g9h9h10j7");
+    let answers = [VERSION_3, VERSION_4].map(|bytes| {
+        let weights = Weights::from_bytes(bytes).unwrap();
+        let net = Net::new(&weights, Rule::Renju);
+        let (Outlook { value, fall, rise }, policy) =
+            outputs(&mut Evaluator::new(&net, &position), &position);
+        let total: i32 = policy.iter().map(|(_, logit)| logit).sum();
+        format!("{}: {value} {fall} {rise} {total}", weights.shape())
+    });
+    assert_eq!(answers, ["32x32x32: 834 -154 601 -278030", "64x64x64: -46 206 194 13077"]);
 }
 
 #[test]
@@ -86,5 +104,8 @@ fn a_damaged_net_is_refused_with_the_cause() {
     assert_eq!(error(b""), "it is not a Tengen net");
     assert!(error(&bytes[..5000]).starts_with("it is damaged"));
     assert!(error(&patched(8, &[99])).contains("version 99"));
-    assert!(error(&patched(12, &f32::NAN.to_le_bytes())).contains("row 0"));
+    assert!(error(&bytes[..14]).starts_with("it is damaged"));
+    assert!(error(&patched(12, &[33])).contains("its shape"));
+    assert!(error(&patched(12, &[160])).starts_with("it is damaged"));
+    assert!(error(&patched(24, &f32::NAN.to_le_bytes())).contains("row 0"));
 }

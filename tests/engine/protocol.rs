@@ -7,7 +7,7 @@ use std::{
 
 use rand::{RngExt, seq::IndexedRandom};
 use tengen::{
-    engine::Level,
+    engine::{FAULT, Level},
     game::{Size, notation::parse_pair},
     net::Weights,
     protocol::{Options, serve},
@@ -19,6 +19,11 @@ fn options() -> Options {
     Options { weights: Weights::embedded(), threads: 1, level: Level::FULL, log: None }
 }
 
+/// The report of a panic is none, so that no test passes over it.
+pub fn is_chatter(line: &str) -> bool {
+    (line.starts_with("MESSAGE ") || line.starts_with("INFO ")) && !line.contains(FAULT)
+}
+
 /// The replies to some input, without the messages.
 fn replies(input: Vec<u8>) -> Vec<String> {
     let (mut reader, writer) = pipe().unwrap();
@@ -26,8 +31,7 @@ fn replies(input: Vec<u8>) -> Vec<String> {
     let mut output = String::new();
     reader.read_to_string(&mut output).unwrap();
     server.join().unwrap();
-    let is_reply = |line: &&str| !line.starts_with("MESSAGE ") && !line.starts_with("INFO ");
-    output.lines().filter(is_reply).map(str::to_owned).collect()
+    output.lines().filter(|line| !is_chatter(line)).map(str::to_owned).collect()
 }
 
 #[test]

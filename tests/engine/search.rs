@@ -246,3 +246,16 @@ fn a_panic_in_the_search_is_an_error() {
     assert!(error.to_string().ends_with("a deliberate panic"), "{error}");
     assert!(think(&mut engine, &position).depth > 3, "the engine goes on working");
 }
+
+#[cfg(feature = "tune")]
+#[test]
+fn a_search_uses_the_tuning_of_the_thread_that_asks() {
+    use tengen::search::tunables::Tuning;
+    let nodes = || bench::run(&mut engine(), 6, |_, _| {}).unwrap().0;
+    let (usual, tuning) = (nodes(), Tuning::DEFAULT.with("futility_base", 40).unwrap());
+    tuning.during(|| {
+        assert_ne!(nodes(), usual);
+        assert_eq!(std::thread::spawn(nodes).join().unwrap(), usual);
+    });
+    assert_eq!(nodes(), usual);
+}

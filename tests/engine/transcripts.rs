@@ -10,6 +10,8 @@ use std::{
     time::Duration,
 };
 
+use crate::protocol::is_chatter;
+
 /// Only a hung engine takes this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -48,7 +50,6 @@ fn play(path: &Path) {
         Err(mpsc::RecvTimeoutError::Timeout) => panic!("{}: the engine hangs", path.display()),
         line => line.ok(),
     };
-    let is_chatter = |line: &str| line.starts_with("MESSAGE ") || line.starts_with("INFO ");
 
     for (number, line) in (1..).zip(fs::read_to_string(path).unwrap().lines()) {
         let place = format!("{}:{number}", path.display());

@@ -43,6 +43,7 @@ fn each_opening_is_played_with_both_colours() {
 fn a_misbehaving_engine_loses_with_the_reason_and_the_match_goes_on() {
     let mut cases = vec![
         ("crash", "60", "crash", "3"),
+        ("panic", "60", "crash", "on purpose"),
         ("hang", "0/0.3", "time", "no answer in 0.400 s"),
         ("slow=200", "0.5/10", "time", "no answer"),
         ("flood=MESSAGE_/", "60", "nonsense", "MESSAGE_"),

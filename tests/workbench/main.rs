@@ -1,15 +1,18 @@
 //! The `tengen` command, tested as its users run it.
 
 mod arena;
+mod duel;
+mod evolve;
 mod gpu;
 mod play;
 mod study;
 mod training;
+mod yardstick;
 
 use std::{
     fs,
     path::{Path, PathBuf},
-    process::Command,
+    process::{Command, Output},
 };
 
 use serde_json::Value;
@@ -54,15 +57,24 @@ impl Desk {
         command
     }
 
-    /// What a command that must succeed prints.
-    fn run(&self, arguments: &str) -> String {
+    fn succeed(&self, arguments: &str) -> Output {
         let output = self.command(arguments).output().unwrap();
         assert!(
             output.status.success(),
             "{arguments}: {}",
             String::from_utf8_lossy(&output.stderr)
         );
-        String::from_utf8(output.stdout).unwrap()
+        output
+    }
+
+    /// What a command that must succeed prints.
+    fn run(&self, arguments: &str) -> String {
+        String::from_utf8(self.succeed(arguments).stdout).unwrap()
+    }
+
+    /// What it prints on stderr.
+    fn warnings(&self, arguments: &str) -> String {
+        String::from_utf8(self.succeed(arguments).stderr).unwrap()
     }
 
     fn json(&self, arguments: &str) -> Value {

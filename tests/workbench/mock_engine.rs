@@ -126,6 +126,9 @@ impl Mock {
                 hang();
             }
         }
+        if self.has("panic") {
+            println!("MESSAGE {}: on purpose", tengen::engine::FAULT);
+        }
         if self.has("crash") {
             exit(3);
         } else if self.has("hang") {

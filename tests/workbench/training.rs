@@ -2,7 +2,17 @@
 
 use std::fs;
 
+use tengen::net::Weights;
+
 use crate::Desk;
+
+/// The validation's, at the start and after each pass.
+fn policy_losses(output: &str) -> Vec<f32> {
+    output
+        .lines()
+        .filter_map(|line| line.split("policy ").nth(1)?.split(',').next()?.parse().ok())
+        .collect()
+}
 
 #[test]
 fn self_play_resumes_after_an_interruption_and_shards_add_up() {
@@ -31,10 +41,7 @@ fn training_from_nothing_lowers_the_validation_loss_and_yields_a_net_that_plays(
         "selfplay --games 200 --nodes 100 --league renju:11 --bootstrap --threads 1 --out a.games",
     );
     let output = desk.run("train a.games --bootstrap --passes 4 --rate 0.004 --out a.net");
-    let policy_losses: Vec<f32> = output
-        .lines()
-        .filter_map(|line| line.split("policy ").nth(1)?.split(',').next()?.parse().ok())
-        .collect();
+    let policy_losses = policy_losses(&output);
     assert!(policy_losses[4] < policy_losses[0] - 0.2, "{output}");
     assert!(desk.run("bench --net a.net --depth 3").starts_with("signature "));
 }
@@ -59,30 +66,79 @@ fn a_file_of_another_kind_is_refused_and_left_alone() {
 }
 
 #[test]
-fn the_loop_promotes_only_a_winner_and_resumes_where_it_stopped() {
+fn a_tail_of_zeros_costs_no_game_and_is_reported() {
+    let (desk, command) = (Desk::new(), "selfplay --nodes 100 --threads 1");
+    desk.run(&format!("{command} --games 6 --out whole.games"));
+    desk.run(&format!("{command} --games 3 --out cut.games"));
+    desk.write("cut.games", [fs::read(desk.path("cut.games")).unwrap(), vec![0; 4096]].concat());
+    let warning = "cut.games has 3 whole games; 4096 bytes that hold none were dropped";
+    assert!(desk.warnings("train cut.games --passes 0 --out n.net").contains(warning));
+    assert!(desk.warnings(&format!("{command} --games 6 --out cut.games")).contains(warning));
+    assert_eq!(
+        fs::read(desk.path("cut.games")).unwrap(),
+        fs::read(desk.path("whole.games")).unwrap()
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_stops_self_play_and_leaves_only_whole_games() {
     let desk = Desk::new();
-    let command = "evolve --out loop --games 10 --nodes 100 --match-games 4 --passes 1 --bootstrap";
-    let first = desk.run(command);
-    let ledger = desk.read("loop/evolve.json");
-    let second = desk.run(&format!("{command} --generations 2"));
-    assert_eq!(first.lines().next(), second.lines().next());
+    let script = r#"trap '' XFSZ; ulimit -f 4; exec "$0" selfplay --games 500 --nodes 20 --threads 3 --out a.games"#;
+    let mut limited = std::process::Command::new("sh");
+    let output = limited
+        .current_dir(desk.path(""))
+        .args(["-c", script, env!("CARGO_BIN_EXE_tengen")])
+        .output()
+        .unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot store a game"), "{output:?}");
+    assert_eq!(desk.warnings("train a.games --passes 0 --out n.net"), "");
+}
 
-    let ledger_now: serde_json::Value =
-        serde_json::from_str(&desk.read("loop/evolve.json")).unwrap();
-    let mut best = 0;
-    for generation in ledger_now["generations"].as_array().unwrap() {
-        let [losses, draws, wins] =
-            [0, 1, 2].map(|result| generation["losses_draws_wins"][result].as_u64().unwrap());
-        assert_eq!((losses + draws + wins, &generation["promoted"]), (20, &(wins > losses).into()));
-        best = if wins > losses { generation["number"].as_u64().unwrap() } else { best };
+#[test]
+fn self_play_says_why_it_has_nothing_to_play() {
+    let (desk, command) = (Desk::new(), "selfplay --games 2 --nodes 20 --out a.games");
+    assert_eq!(desk.warnings(command), "");
+    let note = desk.warnings(&format!("{command} --bootstrap"));
+    assert!(note.contains("0 were played now") && note.contains("another --seed"), "{note}");
+}
+
+#[test]
+fn an_output_that_cannot_be_written_is_refused_before_the_work() {
+    let desk = Desk::new();
+    for command in ["train missing.games", "openings --count 100000", "mine --count 100000"] {
+        desk.assert_fails(&format!("{command} --out nowhere/out"), "cannot write nowhere/out");
+        desk.assert_fails(&format!("{command} --out ."), "it is a folder");
     }
-    let net = |name: &str| fs::read(desk.path(&format!("loop/{name}.net"))).unwrap();
-    assert!(net("best") == net(&format!("{best:03}")));
+}
 
-    // As if it had been killed during the second generation's match.
-    desk.write("loop/evolve.json", ledger);
-    fs::remove_dir_all(desk.path("loop/002.gate/renju15")).unwrap();
-    assert_eq!(desk.run(&format!("{command} --generations 2")), second);
+#[test]
+fn a_wider_net_is_grown_trained_and_taught_to_a_narrow_one() {
+    let desk = Desk::new();
+    desk.run("selfplay --games 100 --nodes 50 --league renju:11 --out a.games");
+    let losses = |options: &str| policy_losses(&desk.run(&format!("train a.games {options}")));
+    let alone = losses("--passes 2 --rate 0.002 --threads 1 --out narrow.net");
+    let shared = losses("--passes 2 --rate 0.002 --threads 3 --out narrow.net");
+    assert!((alone[2] - shared[2]).abs() < 0.002 && alone[2] != alone[0], "{alone:?} {shared:?}");
+    assert_eq!(losses("--shape 64x64x32 --out wide.net")[0], alone[0]);
+    assert_eq!(Weights::load(&desk.path("wide.net")).unwrap().shape().widths(), [64, 64, 32]);
+    let duel = desk.json("duel --net wide.net --games 2 --nodes 100 --league caro --out duel");
+    assert_eq!(
+        duel["leagues"]["all"]["pairs"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|&count| count == 1)
+            .count(),
+        1
+    );
+
+    let taught = |teacher| {
+        losses(&format!("--bootstrap --teacher {teacher} --passes 4 --rate 0.01 --out pupil.net"))
+    };
+    let (by_a_master, by_a_novice) = (taught("wide.net"), taught("STORED/v4.net"));
+    assert!(by_a_master[4] < by_a_novice[4] - 0.1, "{by_a_master:?} {by_a_novice:?}");
+    desk.assert_fails("train a.games --shape 48x32x32 --out n.net", "multiples of 32");
 }
 
 #[cfg(feature = "tune")]
@@ -100,4 +156,7 @@ fn tuning_moves_the_values_and_keeps_them() {
             .any(|value| value.as_f64().unwrap().fract() != 0.0)
     );
     assert_eq!(desk.run(command), output);
+
+    desk.write("stored.json", include_str!("../stored/tune-v1.json"));
+    assert!(desk.run("tune --out stored.json --steps 4").contains("aspiration = 44 "));
 }

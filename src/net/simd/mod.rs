@@ -1,35 +1,79 @@
-//! The net's inner loops. Their portable, AVX2 and AVX-512 forms all give the same integers.
+//! The net's inner loops, in whichever instruction set the processor has. All give the same integers.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
-#[cfg(target_arch = "x86_64")]
-mod avx512;
+/// Implements operations of `Register` by intrinsics.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! intrinsics {
+    (@type) => { Self };
+    (@type $type:ty) => { $type };
+    ($($name:ident($one:ident $(, $other:ident $(: $type:ty)?)?) $(-> $output:ty)? = $call:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(self $(, $other: intrinsics!(@type $($type)?))?) -> intrinsics!(@type $($output)?) {
+            let $one = self;
+            // SAFETY: these touch no memory. The trait is private to `simd`, where only `dispatch`
+            // picks a register, and only one that the processor has.
+            unsafe { $call }
+        }
+    )*};
+}
+
+mod kernels;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
+mod vector;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 use std::sync::LazyLock;
 
-use super::{CLIP, WIDTH, codes::Swaps, groups::Groups, sums::Sums};
+use bytemuck::{Pod, Zeroable};
+
+use super::{
+    CLIP, WIDTH,
+    codes::Swaps,
+    groups::Groups,
+    shape::OUTPUTS,
+    sums::{Sums, Totals},
+};
 use crate::game::Point;
 
 /// The fixed-point forms of 1: in a point's values, in a hidden layer, and in a weight.
 pub const POINT_ONE: i32 = 128;
 pub const ACTIVATION_ONE: i32 = 512;
 pub const WEIGHT_ONE: i32 = 2048;
-/// Low enough that an `i16` holds the sum of a line's links, and that of one direction's changes.
+/// Low enough that an `i16` holds the sum of a line's links, and that of one move's changes.
 pub const POINT_CEILING: i16 = (CLIP * POINT_ONE as f32) as i16;
-/// What brings each group of the pool to the fixed point of a point's values.
-pub const POOL_SHIFTS: [u32; 4] = [0, 0, POINT_ONE.ilog2(), 1];
 
-/// A pattern's values: two cache lines, which the processor fetches together.
-#[derive(Clone, Copy, Default)]
+/// A pattern's values in one trunk: two cache lines, which the processor fetches together.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(128))]
 pub struct Embedding(pub Groups<i16>);
 
-/// A dense layer of `2 * INPUT_PAIRS` inputs. Weights come in pairs, as multiply-add takes them.
+/// `WIDTH` outputs of a dense layer.
 #[repr(C, align(64))]
-pub struct Layer<const INPUT_PAIRS: usize> {
-    pub weights: [[[i16; 2]; WIDTH]; INPUT_PAIRS],
-    pub bias: [i32; WIDTH],
+pub struct Strip {
+    bias: [i32; WIDTH],
+    weights: Vec<Tile>,
+}
+
+/// A strip of the last hidden layer, and its weights in each output.
+pub type LastStrip = (Strip, [[i16; WIDTH]; OUTPUTS]);
+
+/// The weights of `WIDTH` inputs. They come in pairs, as multiply-add takes them.
+#[repr(C, align(64))]
+struct Tile([[[i16; 2]; WIDTH]; WIDTH / 2]);
+
+impl Strip {
+    /// From a row of weights for each input.
+    pub fn new(rows: &[[i16; WIDTH]], bias: [i32; WIDTH]) -> Self {
+        use std::array::from_fn;
+        let tile = |rows: &[[i16; WIDTH]; WIDTH]| {
+            let pair =
+                |pair: usize, output: usize| [rows[2 * pair][output], rows[2 * pair + 1][output]];
+            Tile(from_fn(|number| vector::dealt(from_fn(|output| pair(number, output)))))
+        };
+        Self { bias: vector::dealt(bias), weights: rows.as_chunks().0.iter().map(tile).collect() }
+    }
 }
 
 /// An instruction set that this processor has: only detection can make one that is not portable.
@@ -43,21 +87,8 @@ enum Form {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
-}
-
-/// Calls a kernel in the form that `$isa` names.
-macro_rules! dispatch {
-    ($isa:expr, $kernel:ident($($argument:expr),*)) => {
-        match $isa.0 {
-            Form::Portable => portable::$kernel($($argument),*),
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: this form is named only after the processor has reported its features.
-            Form::Avx2 => unsafe { avx2::$kernel($($argument),*) },
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: likewise.
-            Form::Avx512 => unsafe { avx512::$kernel($($argument),*) },
-        }
-    };
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 impl Isa {
@@ -65,20 +96,16 @@ impl Isa {
 
     /// All that this processor has, the slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        #[cfg(target_arch = "x86_64")]
-        let vectorised = {
-            macro_rules! has {
-                ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
-            }
-            let avx2 = has!("avx2", "bmi1", "bmi2");
-            // VBMI2 is not used. It rules out the older processors, which AVX-512 slows down.
-            let avx512 =
-                has!("avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vnni", "avx512vbmi2");
-            [avx2.then_some(Form::Avx2), (avx2 && avx512).then_some(Form::Avx512)]
-        };
-        #[cfg(not(target_arch = "x86_64"))]
-        let vectorised = [];
-        [Some(Form::Portable)].into_iter().chain(vectorised).flatten().map(Self)
+        let forms = [
+            Some(Form::Portable),
+            #[cfg(target_arch = "x86_64")]
+            x86::has_avx2().then_some(Form::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            x86::has_avx512().then_some(Form::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Some(Form::Neon),
+        ];
+        forms.into_iter().flatten().map(Self)
     }
 
     #[inline]
@@ -91,45 +118,60 @@ impl Isa {
     pub fn name(self) -> String {
         format!("{:?}", self.0).to_lowercase()
     }
-
-    /// Swaps the patterns along the four lines of a move, and keeps the totals in step.
-    #[inline]
-    pub fn apply(self, patterns: &[Embedding], centre: Point, swaps: &[Swaps; 4], sums: &mut Sums) {
-        dispatch!(self, apply(patterns, centre, swaps, sums))
-    }
-
-    /// The layer's outputs, saturated, and raised to at least `floor`.
-    #[inline]
-    pub fn dense<const INPUT_PAIRS: usize>(
-        self,
-        layer: &Layer<INPUT_PAIRS>,
-        input: &[i16],
-        floor: i16,
-    ) -> [i16; WIDTH] {
-        dispatch!(self, dense(layer, &input.as_chunks().0[..INPUT_PAIRS], floor))
-    }
-
-    /// The dot product of the query and each point's values.
-    #[inline]
-    pub fn dots(self, query: &Groups<i16>, sums: &Sums, points: &[Point], dots: &mut [i32]) {
-        dispatch!(self, dots(query, sums, points, dots))
-    }
-
-    /// Runs plain code with this instruction set at the compiler's disposal. It reaches only what
-    /// is inlined into `work`.
-    #[inline]
-    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        dispatch!(self, run(work))
-    }
 }
 
-/// Asks for the cache line that holds an address, which need not be valid.
-#[inline(always)]
-pub fn prefetch<T>(_address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has the instruction, and it reads nothing.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
-    }
+/// Gives `Isa` a method for each kernel, compiled once for each instruction set. A closure would
+/// do, but its captures hide from the compiler which arguments cannot overlap.
+macro_rules! dispatch {
+    ($($(#[$doc:meta])* fn $name:ident $(<$generic:ident>)? ($($argument:ident: $type:ty),*) $(-> $output:ty)?;)*) => {
+        impl Isa {$(
+            $(#[$doc])*
+            #[inline]
+            pub fn $name $(<$generic>)? (self, $($argument: $type),*) $(-> $output)? {
+                #[inline(never)]
+                fn plain<V: vector::Vector $(, $generic)?>($($argument: $type),*) $(-> $output)? {
+                    kernels::$name::<V $(, $generic)?>($($argument),*)
+                }
+                #[cfg(target_arch = "x86_64")]
+                #[target_feature(enable = "avx2,bmi1,bmi2")]
+                fn avx2 $(<$generic>)? ($($argument: $type),*) $(-> $output)? {
+                    kernels::$name::<x86::Avx2 $(, $generic)?>($($argument),*)
+                }
+                #[cfg(target_arch = "x86_64")]
+                #[target_feature(enable = "avx512bw,avx512dq,avx512vl,avx512vnni,bmi1,bmi2")]
+                fn avx512 $(<$generic>)? ($($argument: $type),*) $(-> $output)? {
+                    kernels::$name::<x86::Avx512 $(, $generic)?>($($argument),*)
+                }
+                match self.0 {
+                    Form::Portable => plain::<portable::Portable $(, $generic)?>($($argument),*),
+                    #[cfg(target_arch = "x86_64")]
+                    // SAFETY: this form is named only after the processor has reported its features.
+                    Form::Avx2 => unsafe { avx2($($argument),*) },
+                    #[cfg(target_arch = "x86_64")]
+                    // SAFETY: likewise.
+                    Form::Avx512 => unsafe { avx512($($argument),*) },
+                    #[cfg(target_arch = "aarch64")]
+                    Form::Neon => plain::<neon::Neon $(, $generic)?>($($argument),*),
+                }
+            }
+        )*}
+    };
+}
+
+dispatch! {
+    /// Gives each point its sums, from its patterns on the empty board and as they are now.
+    fn survey(patterns: &[Embedding], points: &[(Point, [[u16; 4]; 2])], sums: &mut Sums);
+    /// Swaps the patterns along the four lines of a move, and keeps the totals in step.
+    fn apply(patterns: &[Embedding], centre: Point, swaps: &[Swaps; 4], sums: &mut Sums);
+    /// Writes the pool as the first layer takes it.
+    fn pool(totals: &Totals, input: &mut Groups<i16>);
+    /// Writes the strip's outputs, saturated, and raised to at least `floor`.
+    fn dense(strip: &Strip, input: &[[i16; WIDTH]], floor: i16, output: &mut [i16; WIDTH]);
+    /// Runs the last hidden layer, and the outputs on that.
+    fn outputs(layer: &[LastStrip], bias: [i32; OUTPUTS], input: &[[i16; WIDTH]]) -> [i32; OUTPUTS];
+    /// Writes or adds the dot product of the query and each point's values, in `POLICY_UNIT`s.
+    fn dots(query: &Groups<i16>, sums: &Sums, points: &[Point], dots: &mut [i32], adds: bool);
+    /// Runs plain code with this instruction set at the compiler's disposal. It reaches only what
+    /// is inlined into `work`.
+    fn run<T>(work: impl FnOnce() -> T) -> T;
 }

@@ -1,0 +1,216 @@
+//! Self-play games, turned into positions with targets.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    hash::{BuildHasher, RandomState},
+    path::PathBuf,
+};
+
+use anyhow::{Context, Result, ensure};
+use rand::{Rng, seq::SliceRandom};
+
+use super::data::{self, PlayedGame};
+use crate::{
+    game::{Color, League, Point, Position},
+    net::VALUE_UNIT,
+    pattern::{Board, Threat},
+};
+
+/// How much of a position's value target comes from the next position's, rather than its own score.
+const LAMBDA: f32 = 0.7;
+
+/// A position and what the net should make of it.
+#[derive(Clone, Copy)]
+pub struct Sample<'a> {
+    pub moves: &'a [Point],
+    /// The expected result for the mover, from 0 to 1.
+    pub value: f32,
+    /// What the search made of this very position, in logits.
+    pub score: f32,
+    /// The search's pick, unless the position was lost anyway.
+    pub best: Option<Point>,
+    /// Whether the enemy's threat picks the moves that the search would rank.
+    pub is_forced: bool,
+}
+
+impl Sample<'_> {
+    pub fn mover(&self) -> Color {
+        Color::of_move(self.moves.len())
+    }
+}
+
+/// A sample in ten bytes.
+#[derive(Clone, Copy)]
+#[repr(C, packed(2))]
+struct Packed {
+    /// Where its moves end in `Samples::moves`.
+    end: u32,
+    value: u16,
+    score: i16,
+    /// A point's index, with `FORCED` above it.
+    best: u16,
+}
+
+const FORCED: u16 = 1 << 15;
+/// It is off every board.
+const NO_POINT: Point = Point::from_index(0);
+
+/// One league's samples. A game's positions share its moves.
+#[derive(Default)]
+pub struct Samples {
+    /// Every game's, each after a `NO_POINT`.
+    moves: Vec<Point>,
+    packed: Vec<Packed>,
+}
+
+impl Samples {
+    pub fn len(&self) -> usize {
+        self.packed.len()
+    }
+
+    pub fn get(&self, index: usize) -> Sample<'_> {
+        let Packed { end, value, score, best } = self.packed[index];
+        let mut games = self.moves[..end as usize].rsplit(|&point| point == NO_POINT);
+        Sample {
+            moves: games.next().unwrap_or_default(),
+            value: f32::from(value) / f32::from(u16::MAX),
+            score: f32::from(score) / VALUE_UNIT as f32,
+            best: Some(Point::from_index((best & !FORCED).into())).filter(|&best| best != NO_POINT),
+            is_forced: best & FORCED != 0,
+        }
+    }
+
+    pub fn shuffle(&mut self, rng: &mut impl Rng) {
+        self.packed.shuffle(rng);
+    }
+
+    fn add(&mut self, game: &PlayedGame) -> Result<()> {
+        let mut board = Board::new(&Position::new(game.league.rule, game.league.size));
+        game.opening.iter().for_each(|&point| board.play(point));
+        self.moves.push(NO_POINT);
+        self.moves.extend(&game.opening);
+        for (turn, value) in game.turns.iter().zip(value_targets(game)) {
+            // The search never evaluates a position with a four to answer.
+            if !board.has(!board.to_move(), Threat::Five) {
+                let choices = board.choices();
+                let teaches_policy = choices.points.contains(turn.best) && !turn.score.is_loss();
+                let best = if teaches_policy { turn.best } else { NO_POINT };
+                self.packed.push(Packed {
+                    end: self
+                        .moves
+                        .len()
+                        .try_into()
+                        .ok()
+                        .context("a league has over 2^32 moves")?,
+                    value: (value * f32::from(u16::MAX)).round() as u16,
+                    score: turn.score.to_bits(),
+                    best: best.index() as u16 | choices.others_lose_in.map_or(0, |_| FORCED),
+                });
+            }
+            self.moves.push(turn.played);
+            board.play(turn.played);
+        }
+        Ok(())
+    }
+}
+
+pub type ByLeague = BTreeMap<League, Samples>;
+
+#[derive(Default)]
+pub struct Dataset {
+    pub training: ByLeague,
+    pub validation: ByLeague,
+}
+
+impl Dataset {
+    /// Reads files and folders of games. A game that appears twice counts once.
+    pub fn load(paths: &[PathBuf]) -> Result<Self> {
+        let (mut dataset, mut seen, hasher) = (Self::default(), HashSet::new(), RandomState::new());
+        data::read_all(paths, |game| {
+            let scores: Vec<_> =
+                game.turns.iter().take(8).map(|turn| turn.score.to_bits()).collect();
+            if !seen.insert(hasher.hash_one((game.seed, game.number, scores))) {
+                return Ok(());
+            }
+            let part =
+                if game.is_held_out() { &mut dataset.validation } else { &mut dataset.training };
+            part.entry(game.league).or_default().add(&game)
+        })?;
+        ensure!(count(&dataset.training) > 0, "there are no positions to train on");
+        Ok(dataset)
+    }
+}
+
+pub fn count(samples: &ByLeague) -> usize {
+    samples.values().map(Samples::len).sum()
+}
+
+/// The search's win rates, smoothed backwards from the result with TD(λ). What follows an
+/// exploring move says nothing about the position before it.
+fn value_targets(game: &PlayedGame) -> Vec<f32> {
+    let mut next = game.outcome.points_for(Color::of_move(game.opening.len() + game.turns.len()));
+    let mut targets = vec![0.0; game.turns.len()];
+    for (turn, target) in game.turns.iter().zip(&mut targets).rev() {
+        let lambda = if turn.played == turn.best && !turn.score.is_proven() { LAMBDA } else { 0.0 };
+        *target = (1.0 - lambda) * turn.score.win_rate() + lambda * (1.0 - next);
+        next = *target;
+    }
+    targets
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use super::*;
+    use crate::{
+        game::{Outcome, Rule, Size, notation::parse_pos},
+        search::Score,
+        train::data::Turn,
+    };
+
+    fn game() -> PlayedGame {
+        let moves = parse_pos("h8i9h11g9h9h10j7i7i8g8k8j8", Size::STANDARD).unwrap();
+        let turns = moves[3..]
+            .iter()
+            .map(|&played| Turn { played, best: played, score: Score::EVEN })
+            .collect();
+        let league = League { rule: Rule::Renju, size: Size::STANDARD };
+        PlayedGame {
+            seed: 0,
+            number: 0,
+            league,
+            opening: moves[..3].to_vec(),
+            turns,
+            outcome: Outcome::Win(Color::White),
+        }
+    }
+
+    pub fn one_game() -> (League, Samples) {
+        let mut samples = Samples::default();
+        samples.add(&game()).unwrap();
+        (game().league, samples)
+    }
+
+    #[test]
+    fn samples_come_back_as_they_were_packed() {
+        let (mut samples, mut other) = (one_game().1, game());
+        let count = samples.len();
+        other.opening[0] = Point::new(0, 0);
+        other.turns[0].score = Score::estimate(-100);
+        samples.add(&other).unwrap();
+        let sample = samples.get(count);
+        assert_eq!((sample.moves, sample.best), (&other.opening[..], Some(other.turns[0].best)));
+        assert_eq!((sample.score, size_of::<Packed>()), (-0.5, 10));
+        assert!((sample.value - value_targets(&other)[0]).abs() < 1e-4);
+        assert!(!sample.is_forced && (0..count).any(|index| samples.get(index).is_forced));
+    }
+
+    #[test]
+    fn the_result_flows_back_as_far_as_an_exploring_move() {
+        let mut game = game();
+        game.turns[6].best = Point::new(0, 0);
+        let thousandths: Vec<i32> =
+            value_targets(&game).iter().map(|value| (value * 1000.0).round() as i32).collect();
+        // White made the last move.
+        assert_eq!(thousandths[5..], [500, 500, 255, 850]);
+    }
+}

@@ -1,0 +1,130 @@
+//! The whole net in floating point, forwards and backwards, one board of a batch at a time.
+
+use std::collections::BTreeMap;
+
+use super::{
+    batch::{Batch, View},
+    head::{Head, Pair, ZERO},
+    lanes::{self, Four, Lanes},
+    table::Table,
+    trunk::Trunk,
+};
+use crate::{
+    game::{Color, Rule},
+    net::{
+        Shape, Weights,
+        shape::OUTPUTS,
+        weights::{Recipe, Row, add_row, recipes},
+    },
+};
+
+pub struct Model {
+    shape: Shape,
+    recipes: BTreeMap<Rule, Vec<[Recipe; 2]>>,
+    trunks: Vec<(Table, Trunk)>,
+    head: Head,
+    /// By the colour to move.
+    blocks: [Vec<Row>; 2],
+    d_blocks: [Vec<Row>; 2],
+    /// The sites that are choices, and the policy's logit for each.
+    choices: Vec<usize>,
+    pub logits: Vec<f32>,
+    d_sites: Vec<f32>,
+}
+
+impl Model {
+    pub fn new(shape: Shape) -> Self {
+        Self {
+            shape,
+            recipes: BTreeMap::new(),
+            trunks: (0..shape.trunks()).map(|_| (Table::new(), Trunk::new())).collect(),
+            head: Head::new(shape),
+            blocks: Default::default(),
+            d_blocks: Default::default(),
+            choices: Vec::new(),
+            logits: Vec::new(),
+            d_sites: Vec::new(),
+        }
+    }
+
+    /// Adds up the rows that a batch needs.
+    #[inline(always)]
+    pub fn prepare(&mut self, weights: &Weights, rule: Rule, batch: &Batch) {
+        let recipes =
+            self.recipes.entry(rule).or_insert_with(|| recipes(rule, self.shape).collect());
+        for (number, (table, _)) in self.trunks.iter_mut().enumerate() {
+            table.compose(weights, number, recipes, &batch.used);
+        }
+        self.blocks = Color::BOTH.map(|color| weights.block(rule, color));
+        self.d_blocks = Color::BOTH.map(|_| vec![ZERO; self.shape.block_length()]);
+    }
+
+    /// Returns the value, its fall and its rise, in logits, and sets `logits`.
+    #[inline(always)]
+    pub fn forward(&mut self, view: View) -> [f32; OUTPUTS] {
+        for ((table, trunk), pool) in self.trunks.iter_mut().zip(&mut self.head.pools) {
+            *pool = for_head(&trunk.forward(table, view), view.mover);
+        }
+        let outlook = self.head.forward(&self.blocks[view.mover as usize]);
+        self.choices.clear();
+        self.choices.extend((0..view.sites.len()).filter(|&site| view.sites[site].is_choice));
+        self.logits.clear();
+        self.logits.resize(self.choices.len(), 0.0);
+        for ((_, trunk), &query) in self.trunks.iter().zip(&self.head.queries) {
+            let query = for_board(query, view.mover);
+            for (logit, &site) in self.logits.iter_mut().zip(&self.choices) {
+                *logit += lanes::dot(&trunk.values[site], &query).total();
+            }
+        }
+        outlook
+    }
+
+    /// Follows `forward`, once `logits` have been replaced by their gradients.
+    #[inline(always)]
+    pub fn backward(&mut self, view: View, d_outlook: [f32; OUTPUTS]) {
+        self.d_sites.clear();
+        self.d_sites.resize(view.sites.len(), 0.0);
+        for ((_, trunk), d_pair) in self.trunks.iter().zip(&mut self.head.d_queries) {
+            let mut d_query = [Lanes::ZERO; 4];
+            for (&d_logit, &site) in self.logits.iter().zip(&self.choices) {
+                lanes::add_scaled(&mut d_query, &trunk.values[site], d_logit);
+                self.d_sites[site] = d_logit;
+            }
+            *d_pair = for_head(&d_query, view.mover);
+        }
+        let side = view.mover as usize;
+        self.head.backward(&self.blocks[side], &mut self.d_blocks[side], d_outlook);
+        for (number, (table, trunk)) in self.trunks.iter_mut().enumerate() {
+            let d_pool = for_board(self.head.d_pools[number], view.mover);
+            let query = for_board(self.head.queries[number], view.mover);
+            trunk.backward(table, view, &d_pool, (&query, &self.d_sites));
+        }
+    }
+
+    /// Adds all that `backward` has found since `prepare`.
+    #[inline(always)]
+    pub fn add_gradient(&self, gradient: &mut Weights, rule: Rule, batch: &Batch) {
+        for (number, (table, _)) in self.trunks.iter().enumerate() {
+            table.distribute(gradient, number, &self.recipes[&rule], &batch.used);
+        }
+        for (color, d_block) in Color::BOTH.into_iter().zip(&self.d_blocks) {
+            for start in self.shape.blocks_of(rule, color) {
+                let rows = gradient.rows[start..].iter_mut();
+                rows.zip(d_block).for_each(|(sum, row)| add_row(sum, row));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn for_head(groups: &Four, mover: Color) -> Pair {
+    let mut views = Lanes::to_views(groups);
+    views.swap(0, mover as usize);
+    views
+}
+
+#[inline(always)]
+fn for_board(mut views: Pair, mover: Color) -> Four {
+    views.swap(0, mover as usize);
+    Lanes::from_views(&views)
+}
