@@ -3,21 +3,21 @@ OUT ?= ../target/gpu
 NVCC ?= nvcc
 ARCH ?= sm_90
 
-HEADERS := $(wildcard *.h */*.h) $(OUT)/tunables.h
+HEADERS := $(wildcard *.h */*.h)
 HOST := $(patsubst host/%.cpp,$(OUT)/%.o,$(wildcard host/*.cpp))
 KERNELS := parameters $(foreach side,15 20,selfplay$(side) backprop$(side))
-COMMON := -std=c++17 -O2 -I$(OUT)
+COMMON := -std=c++17 -O2
 CXXFLAGS := $(COMMON) -Wall -Wextra -Werror -Wno-unknown-pragmas -fno-strict-aliasing
 CUDA := $(NVCC) $(COMMON) -arch=$(ARCH) -Xptxas -suppress-stack-size-warning
 
 .PHONY: gpu emulated check lint
-gpu: $(OUT)/tengen-gpu
-emulated: $(OUT)/tengen-emulated
+gpu: $(OUT)/tengen-gpu $(OUT)/tables.bin
+emulated: $(OUT)/tengen-emulated $(OUT)/tables.bin
 
-check: $(OUT)/tengen-emulated
+check: $(OUT)/tengen-emulated $(OUT)/tables.bin
 	TENGEN_GPU="$(abspath $<)" cargo test --test workbench gpu -- --ignored
 
-lint: $(OUT)/tunables.h
+lint:
 	clang-format --dry-run --Werror $(wildcard *.h */*.h */*.cpp */*.cu)
 	clang-tidy --quiet $(wildcard */*.cpp) $(filter-out %/memory.cu,$(wildcard */*.cu)) -- -x c++ $(COMMON) -DSIDE=15
 
@@ -27,18 +27,20 @@ $(OUT)/tengen-gpu: $(HOST) $(KERNELS:%=$(OUT)/%.cuda.o) $(OUT)/memory.cuda.o
 $(OUT)/tengen-emulated: $(HOST) $(KERNELS:%=$(OUT)/%.emulated.o) $(OUT)/emulator.o
 	$(CXX) $^ -lboost_context -o $@
 
-$(OUT)/tunables.h: export.rs $(wildcard ../src/net/*.rs ../src/pattern/*.rs) ../src/search/tunables.rs
-	mkdir -p $(OUT)
+$(OUT):
+	mkdir -p $@
+
+$(OUT)/tables.bin: export.rs $(wildcard ../src/net/*.rs ../src/pattern/*.rs) | $(OUT)
 	cargo run --quiet --example gpu-export -- $(OUT)
 
 vpath %.cpp host emulator
-$(OUT)/%.o: %.cpp $(HEADERS)
+$(OUT)/%.o: %.cpp $(HEADERS) | $(OUT)
 	$(CXX) $(CXXFLAGS) -c $< -o $@
 
 define kernel_rules
-$(OUT)/%$(1).cuda.o: device/%.cu $(HEADERS)
+$(OUT)/%$(1).cuda.o: device/%.cu $(HEADERS) | $(OUT)
 	$(CUDA) -DSIDE=$(1) -c $$< -o $$@
-$(OUT)/%$(1).emulated.o: device/%.cu $(HEADERS)
+$(OUT)/%$(1).emulated.o: device/%.cu $(HEADERS) | $(OUT)
 	$(CXX) $(CXXFLAGS) -DSIDE=$(1) -x c++ -c $$< -o $$@
 endef
 $(eval $(call kernel_rules,15))

@@ -1,4 +1,4 @@
-// The net's shape, and where each of its parameters lies. It follows src/net/weights.rs.
+// The shape of a net of version 3, and where each of its parameters lies.
 #pragma once
 
 // A pattern is a shape, straight or diagonal.

@@ -1,4 +1,4 @@
-// Each warp finds one sample's loss and gradient. It follows src/train/backprop.rs.
+// Each warp finds one sample's loss and gradient.
 
 #include "choices.h"
 #include "trunk.h"

@@ -1,4 +1,4 @@
-// The warp's board, with every point's patterns and threats. It follows src/pattern/board.rs.
+// The warp's board, with every point's patterns and threats.
 #pragma once
 
 #include "geometry.h"

@@ -1,4 +1,4 @@
-// The enemy's strongest threat picks the moves worth trying. It follows src/pattern/defence.rs.
+// The enemy's strongest threat picks the moves worth trying.
 #pragma once
 
 #include "verdict.h"

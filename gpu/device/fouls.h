@@ -1,4 +1,4 @@
-// What one more stone would do to a line, and renju's fouls. It follows src/pattern/foul.rs.
+// What one more stone would do to a line, and renju's fouls.
 #pragma once
 
 #include "board.h"

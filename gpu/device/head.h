@@ -1,4 +1,4 @@
-// The dense layers in floating point, forwards and backwards. It follows src/train/head.rs.
+// The dense layers in floating point, forwards and backwards.
 #pragma once
 
 #include "warp.h"

@@ -1,4 +1,4 @@
-// A node's loop over its moves. It follows src/search/moves.rs.
+// A node's loop over its moves.
 #pragma once
 
 #include "choices.h"

@@ -1,4 +1,4 @@
-// From the weights to one rule's patterns and back, and Adam's step. It follows src/train/{batch,adam}.rs.
+// From the weights to one rule's patterns and back, and Adam's step.
 
 #include <cstddef>
 

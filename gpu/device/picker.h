@@ -1,4 +1,4 @@
-// The order of a node's moves, and which are cut short. It follows src/search/{picker,pruning}.rs.
+// The order of a node's moves, and which are cut short.
 #pragma once
 
 #include "worker.h"

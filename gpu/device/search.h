@@ -1,4 +1,4 @@
-// One node, and the iterations at the root. It follows src/search/{node,deepening,start}.rs.
+// One node, and the iterations at the root.
 #pragma once
 
 #include "moves.h"

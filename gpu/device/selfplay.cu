@@ -1,4 +1,4 @@
-// Each warp plays games until enough turns are stored. It follows src/train/selfplay.rs.
+// Each warp plays games until enough turns are stored.
 
 #include "search.h"
 

@@ -1,4 +1,4 @@
-// The per-point half of the net in floating point. It follows src/train/trunk.rs.
+// The per-point half of the net in floating point.
 //
 // Sixteen lanes take a point, one channel each. Only the points that differ from the empty board
 // are visited, and then each kind of blank point, to be taken off as often as it was counted.

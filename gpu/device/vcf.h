@@ -1,4 +1,4 @@
-// A quick look for a win by continuous fours. It follows src/search/vcf.rs.
+// A quick look for a win by continuous fours.
 #pragma once
 
 #include "verdict.h"

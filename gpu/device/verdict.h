@@ -1,4 +1,4 @@
-// Positions that are decided without a search. It follows src/pattern/verdict.rs.
+// Positions that are decided without a search.
 #pragma once
 
 #include "fouls.h"

@@ -1,4 +1,4 @@
-// A search's scores, table and history. It follows src/search/{score,table,worker,history}.rs.
+// A search's scores, table and history.
 #pragma once
 
 #include "evaluator.h"

@@ -13,6 +13,8 @@ namespace {
 using namespace std::string_literals;
 
 std::string net_header() { return "TENGENNN\3\0\0\0"s; }
+// Version 4 has the same rows, if its shape is 32x32x32.
+std::string shaped_net_header() { return "TENGENNN\4\0\0\0\x20\0\0\0\x20\0\0\0\x20\0\0\0"s; }
 std::string games_header() { return "TENGENSP\1\0\0\0"s; }
 
 void require(bool holds, const std::string& path, const char* complaint) {
@@ -120,7 +122,10 @@ OnDevice<RuleTables> read_tables(const std::string& path) {
 }
 
 OnDevice<Weights> read_net(const std::string& path) {
-    const std::string bytes = read_file(path, net_header());
+    std::string bytes = read_file(path, "");
+    const std::string header = bytes.rfind(net_header(), 0) == 0 ? net_header() : shaped_net_header();
+    require(bytes.rfind(header, 0) == 0, path, "it is not a net of the shape 32x32x32");
+    bytes.erase(0, header.size());
     require(bytes.size() == NET_BYTES, path, "its length is wrong");
     std::vector<float> values(ROWS * ROW);
     const char* next = bytes.data();

@@ -1,4 +1,4 @@
-// The training loop, and the samples' targets. It follows src/train/{trainer,samples}.rs.
+// The training loop, and the samples' targets.
 
 #include <cmath>
 #include <cstdio>

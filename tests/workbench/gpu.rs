@@ -1,21 +1,23 @@
-//! The program in `gpu/`, against the engine that it copies. `make -C gpu check` runs these.
+//! The program in `gpu/`, against the answers in `gpu/answers/`. `make -C gpu check` runs these.
 
-use std::{env, process::Command};
+use std::{env, fs, process::Command};
 
-use tengen::net::{
-    Weights,
-    weights::{SEAT_ROWS, SHARED_ROWS, WINDOW_ROWS},
-};
+use tengen::net::{Shape, Weights};
 
 use crate::Desk;
 
-const NET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/nets/tengen.net");
+const NET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/v3.net");
+const ANSWERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/gpu/answers");
 
 /// What the program prints, or its error.
 fn gpu(desk: &Desk, arguments: &str) -> Result<String, String> {
     let mut command =
         Command::new(env::var_os("TENGEN_GPU").expect("TENGEN_GPU names the program"));
-    command.current_dir(desk.path("")).args(arguments.split(' ')).args(["--net", NET]);
+    let words = arguments.split(' ').map(|word| word.replace("ANSWERS", ANSWERS));
+    command.current_dir(desk.path("")).args(words);
+    if !arguments.contains("--net") {
+        command.args(["--net", NET]);
+    }
     let output = command.output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
@@ -27,57 +29,58 @@ fn numbers(text: &str) -> Vec<f32> {
 
 #[test]
 #[ignore = "needs gpu/ built"]
-fn the_search_gives_the_engines_moves_and_scores() {
+fn the_search_gives_the_stored_moves_and_scores_with_a_net_of_either_version() {
     let desk = Desk::new();
-    desk.run("selfplay --games 10 --nodes 400 --threads 1 --out a.games");
-    let counts = numbers(&gpu(&desk, "replay a.games --nodes 400").unwrap());
-
-    assert!(counts[1] > 100.0 && counts[0] == counts[1], "{counts:?}");
+    desk.write("v4.net", Weights::load(NET.as_ref()).unwrap().to_bytes());
+    for net in ["", " --net v4.net"] {
+        let counts =
+            numbers(&gpu(&desk, &format!("replay ANSWERS/search.games --nodes 400{net}")).unwrap());
+        assert!(counts[1] > 100.0 && counts[0] == counts[1], "{counts:?}");
+    }
 }
 
 #[test]
 #[ignore = "needs gpu/ built"]
-fn both_trainers_read_both_programs_games_and_find_the_same_loss() {
+fn the_trainer_finds_the_stored_loss_and_the_engine_reads_what_the_program_writes() {
     let desk = Desk::new();
+    let output = gpu(&desk, "train ANSWERS/loss.games --positions 0 --out a.net").unwrap();
+    let losses = numbers(output.lines().next().unwrap());
+    let is_close = |(ours, stored): (&f32, f32)| (ours - stored).abs() < 1e-3;
+    assert!(
+        losses.len() == 3 && losses.iter().zip([0.5823, 1.4466, 0.4274]).all(is_close),
+        "{losses:?}"
+    );
+
     gpu(&desk, "selfplay --turns 40 --nodes 40 --out a.games").unwrap();
-    // Enough to hold out a game of each league.
-    desk.run("selfplay --games 235 --nodes 40 --out b.games");
-    let ours = gpu(&desk, "train a.games b.games --positions 0 --out a.net").unwrap();
-    let engines = desk.run("train a.games b.games --passes 0 --out b.net");
-    let losses = |text: &str, line| numbers(text.lines().nth(line).unwrap());
-    let (ours, engines) = (losses(&ours, 0), losses(&engines, 1));
-    assert!(ours.len() == 3 && ours[0] > 0.0, "{ours:?}");
-    assert!(ours.iter().zip(&engines).all(|(a, b)| (a - b).abs() < 1e-3), "{ours:?} {engines:?}");
+    assert_eq!(desk.warnings("train a.games --net a.net --out b.net"), "");
 }
 
 #[test]
 #[ignore = "needs gpu/ built"]
-fn both_trainers_take_the_same_step() {
+fn the_trainer_takes_the_stored_step() {
+    const STRIDE: usize = 16;
     let desk = Desk::new();
-    // As many positions as make one batch, and a step that stands clear of the files' rounding.
-    let positions = |games| {
-        desk.run(&format!("selfplay --games {games} --nodes 100 --league renju --out a.games"));
-        numbers(&desk.run("train a.games --passes 2 --rate 0.1 --out b.net"))[0]
-    };
-    let count = (1..).map(positions).find(|&count| count > 130.0).unwrap();
-    assert!(count <= 256.0);
-    // The second of the engine's two steps had no length, and the first was half way down its cosine.
-    let (turns, rate) =
-        (numbers(&gpu(&desk, "replay a.games --nodes 1").unwrap())[1], count / 5120.0);
-    gpu(
-        &desk,
-        &format!("train a.games --positions {turns} --batch {turns} --rate {rate} --out a.net"),
-    )
-    .unwrap();
-    let start = Weights::embedded();
-    for rows in [WINDOW_ROWS, SHARED_ROWS, SEAT_ROWS] {
-        let [ours, engines] = ["a.net", "b.net"].map(|name| {
-            let net = Weights::load(&desk.path(name)).unwrap();
-            let [after, before] = [&net, &start].map(|net| net.rows[rows.clone()].as_flattened());
-            after.iter().zip(before).map(|(a, b)| f64::from(a - b)).collect::<Vec<_>>()
-        });
-        let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-        let cosine = dot(&ours, &engines) / (dot(&ours, &ours) * dot(&engines, &engines)).sqrt();
+    // The stored step was of 163 samples, in the middle of its warm-up and of its cosine.
+    let turns = numbers(&gpu(&desk, "replay ANSWERS/step.games --nodes 1").unwrap())[1];
+    let settings = format!("--positions {turns} --batch {turns} --rate {}", 163.0 / 5120.0);
+    gpu(&desk, &format!("train ANSWERS/step.games {settings} --out a.net")).unwrap();
+
+    let [before, after] =
+        [NET.into(), desk.path("a.net")].map(|path| Weights::load(&path).unwrap());
+    let (shape, stored) = (Shape::SMALLEST, fs::read(format!("{ANSWERS}/step.bin")).unwrap());
+    let sampled =
+        (shape.window_rows().start..shape.row_count()).step_by(STRIDE).zip(stored.chunks(32));
+    for rows in [shape.window_rows(), shape.shared_rows(), shape.seat_rows()] {
+        let (mut both, mut ours, mut theirs) = (0.0, 0.0, 0.0);
+        for (row, stored) in sampled.clone().filter(|(row, _)| rows.contains(row)) {
+            for (lane, &stored) in stored.iter().enumerate() {
+                let (step, stored) =
+                    (after.rows[row][lane] - before.rows[row][lane], f32::from(stored as i8));
+                (both, ours, theirs) =
+                    (both + step * stored, ours + step * step, theirs + stored * stored);
+            }
+        }
+        let cosine = both / (ours * theirs).sqrt();
         assert!(cosine > 0.98, "rows {rows:?}: {cosine}");
     }
 }
@@ -87,13 +90,15 @@ fn both_trainers_take_the_same_step() {
 fn damaged_games_are_refused_and_no_file_is_overwritten() {
     let desk = Desk::new();
     desk.run("selfplay --games 1 --nodes 10 --out a.games");
-    let mut bytes = std::fs::read(desk.path("a.games")).unwrap();
+    let mut bytes = fs::read(desk.path("a.games")).unwrap();
     bytes[36] = 99;
     desk.write("b.games", bytes);
     desk.write("notes", "my notes");
+    desk.write("wide.net", include_bytes!("../stored/v4.net"));
     for (arguments, cause) in [
         ("replay b.games", "a game is damaged"),
         ("replay notes", "another kind"),
+        ("replay a.games --net wide.net", "not a net of the shape 32x32x32"),
         ("train a.games --positions 0 --out notes", "already exists"),
     ] {
         assert!(gpu(&desk, arguments).unwrap_err().contains(cause), "{arguments}");
