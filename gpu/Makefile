@@ -1,12 +1,14 @@
 # `make` builds for a GPU, and `make emulated` for testing without one.
 OUT ?= ../target/gpu
+# Of the nets that it reads. Another shape needs another OUT.
+SHAPE ?= 32x32x32
 NVCC ?= nvcc
 ARCH ?= sm_90
 
 HEADERS := $(wildcard *.h */*.h)
 HOST := $(patsubst host/%.cpp,$(OUT)/%.o,$(wildcard host/*.cpp))
 KERNELS := parameters $(foreach side,15 20,selfplay$(side) backprop$(side))
-COMMON := -std=c++17 -O2
+COMMON := -std=c++17 -O2 $(join -DPOINT_WIDTH= -DFIRST_WIDTH= -DSECOND_WIDTH=,$(subst x, ,$(SHAPE)))
 CXXFLAGS := $(COMMON) -Wall -Wextra -Werror -Wno-unknown-pragmas -fno-strict-aliasing
 CUDA := $(NVCC) $(COMMON) -arch=$(ARCH) -Xptxas -suppress-stack-size-warning
 

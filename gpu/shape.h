@@ -1,4 +1,4 @@
-// The shape of a net of version 3, and where each of its parameters lies.
+// A net's shape, and where each of its parameters lies. The build defines the three widths.
 #pragma once
 
 // A pattern is a shape, straight or diagonal.
@@ -8,10 +8,11 @@ constexpr int WINDOW_ROWS = SLANTS * 3 << 10, CLASS_ROWS = SLANTS * 3 * 11 * 11,
 // A group has eight values from each side's view. A pattern's groups are its forks, what it adds to
 // links across its line, and what it adds along it. A point's are its forks, pairs and links.
 constexpr int HALF = 8, CHANNELS = 2 * HALF;
-constexpr int FORK_GROUPS = 2, LINK_GROUPS = 1, GROUPS = FORK_GROUPS + 2 * LINK_GROUPS;
+constexpr int WIDTHS[] = {POINT_WIDTH, FIRST_WIDTH, SECOND_WIDTH}, TRUNKS = WIDTHS[0] / 32;
+constexpr int FORK_GROUPS = 2 * TRUNKS, LINK_GROUPS = TRUNKS, GROUPS = FORK_GROUPS + 2 * LINK_GROUPS;
 constexpr int ACROSS = FORK_GROUPS, ALONG = ACROSS + LINK_GROUPS, PAIRS = ACROSS, LINKS = ALONG;
 constexpr int VIEW = GROUPS * HALF, POOL = 2 * VIEW;
-constexpr int FIRST = 32, SECOND = 32, OUTPUTS = 3;
+constexpr int FIRST = WIDTHS[1], SECOND = WIDTHS[2], OUTPUTS = 3;
 constexpr float CLIP = 4, POOL_SCALE = 1.0F / 16;
 constexpr int POINT_ONE = 128, ACTIVATION_ONE = 512, WEIGHT_ONE = 2048;
 constexpr int VALUE_UNIT = 200, POLICY_UNIT = 128;
@@ -48,7 +49,7 @@ struct Composed {
 // The same in integers, with the layers' inputs and outputs in a board's order: by group, black first.
 struct Compiled {
     // Two channels of each group. `ALONG` is stored less `ACROSS`.
-    struct alignas(GROUPS % 4 == 0 ? 16 : 8) Slice {
+    struct alignas(16) Slice {
         unsigned groups[GROUPS];
     } patterns[PATTERNS][CHANNELS / 2];
 

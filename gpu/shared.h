@@ -78,6 +78,17 @@ struct Sample {
     u32 game, turn;
     // The expected result for the mover.
     float value;
+    // The turn's place among all that were read.
+    u32 lesson;
+};
+
+// What the teacher makes of a turn. Fractions are of 65,535.
+struct Lesson {
+    struct Move {
+        u16 point, share;
+    } moves[31];
+    // The score of a quick game says nothing of how far a real search would move the value.
+    u16 is_deep, value;
 };
 
 struct Loss {
@@ -93,6 +104,8 @@ struct BatchJob {
     int copies;
     const u16* words;
     const Sample* samples;
+    // None, for the games' own targets.
+    const Lesson* lessons;
     // Warp w takes sample (first + w * stride) % count.
     u64 first, stride, count;
     Rule rule;

@@ -33,7 +33,7 @@ __device__ inline int place_of(int group) {
     return (channel() / HALF ^ mover()) * VIEW + group * HALF + channel() % HALF;
 }
 
-struct alignas(GROUPS % 4 == 0 ? 16 : 8) Values {
+struct alignas(16) Values {
     float of[GROUPS];
 };
 
@@ -44,13 +44,9 @@ __device__ inline Values own_values(const float* pool) {
 }
 
 __device__ inline void add_values(float* sums, const Values& values) {
-    UNROLL for (int first = 0; first < GROUPS; first += GROUPS % 4 == 0 ? 4 : 2) {
+    UNROLL for (int first = 0; first < GROUPS; first += 4) {
         const float* more = values.of + first;
-        if constexpr (GROUPS % 4 == 0) {
-            atomicAdd(reinterpret_cast<float4*>(sums + first), float4{more[0], more[1], more[2], more[3]});
-        } else {
-            atomicAdd(reinterpret_cast<float2*>(sums + first), float2{more[0], more[1]});
-        }
+        atomicAdd(reinterpret_cast<float4*>(sums + first), float4{more[0], more[1], more[2], more[3]});
     }
 }
 

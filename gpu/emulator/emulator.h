@@ -26,9 +26,6 @@ struct Index {
 };
 inline Index threadIdx, blockIdx, gridDim;
 
-struct float2 {
-    float x, y;
-};
 struct float4 {
     float x, y, z, w;
 };
@@ -75,7 +72,6 @@ inline unsigned __ballot_sync(unsigned lanes, bool choice) {
 inline void __syncwarp() { exchange(0); }
 
 template <class T> T atomicAdd(T* place, T more) { return std::exchange(*place, *place + more); }
-inline void atomicAdd(float2* place, float2 more) { *place = {place->x + more.x, place->y + more.y}; }
 inline void atomicAdd(float4* place, float4 more) {
     *place = {place->x + more.x, place->y + more.y, place->z + more.z, place->w + more.w};
 }

@@ -4,7 +4,7 @@
 #include "files.h"
 
 struct Options {
-    std::string net, out;
+    std::string net, out, lessons;
     std::vector<std::string> games;
     int nodes = 1500, warps = 0;
     u32 seed = 0, turns = 1'000'000;

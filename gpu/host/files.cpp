@@ -12,9 +12,11 @@ namespace {
 
 using namespace std::string_literals;
 
-std::string net_header() { return "TENGENNN\3\0\0\0"s; }
-// Version 4 has the same rows, if its shape is 32x32x32.
-std::string shaped_net_header() { return "TENGENNN\4\0\0\0\x20\0\0\0\x20\0\0\0\x20\0\0\0"s; }
+std::string net_header() {
+    return "TENGENNN\4\0\0\0"s.append(reinterpret_cast<const char*>(WIDTHS), sizeof(WIDTHS));
+}
+// Version 3 has the same rows, and is always 32x32x32.
+std::string old_net_header() { return "TENGENNN\3\0\0\0"s; }
 std::string games_header() { return "TENGENSP\1\0\0\0"s; }
 
 void require(bool holds, const std::string& path, const char* complaint) {
@@ -45,9 +47,60 @@ void write_file(const std::string& path, const std::string& header, const void* 
 }
 
 // A net file has rows of 32 values, each with a scale. The patterns' own rows are in bytes.
-constexpr std::size_t ROW = 32, ROWS = (sizeof(Weights) / 4 + ROW - 1) / ROW,
-                      COARSE_ROWS = SHAPES * VIEW / ROW;
-constexpr std::size_t NET_BYTES = ROWS * (4 + 2 * ROW) - COARSE_ROWS * ROW;
+constexpr int ROW = 32;
+constexpr std::size_t COARSE_ROWS = std::size_t(SHAPES) * TRUNKS;
+
+// The file has trunks side by side, where `Weights` has all their forks and then all their links.
+int column(int trunk, int place) {
+    const int group = place / HALF;
+    return (group < 2 ? 2 * trunk + group : group * TRUNKS + trunk) * HALF + place % HALF;
+}
+
+// The weights in the order of the file, which src/net/shape.rs describes.
+std::vector<float*> in_file_order(Weights& weights) {
+    std::vector<float*> order;
+    const auto add_strip = [&](auto& rows, auto place_of) {
+        for (auto& row : rows) {
+            for (int place = 0; place < ROW; place++) {
+                order.push_back(&row[place_of(place)]);
+            }
+        }
+    };
+    const auto add_trunks = [&](auto& rows) {
+        for (auto& row : rows) {
+            for (int place = 0; place < VIEW; place++) {
+                order.push_back(&row[column(place / ROW, place % ROW)]);
+            }
+        }
+    };
+    const auto add_block = [&](Block& block) {
+        add_trunks(block.classes);
+        Head& head = block.head;
+        for (int strip = 0; strip < FIRST; strip += ROW) {
+            for (int index = 0; index < (POOL + 1) * ROW; index++) {
+                const int input = index / ROW, view = input / ROW % 2;
+                const int row = input == POOL ? POOL : view * VIEW + column(input / ROW / 2, input % ROW);
+                order.push_back(&head.first[row][strip + index % ROW]);
+            }
+        }
+        for (int strip = 0; strip < SECOND; strip += ROW) {
+            add_strip(head.second, [=](int place) { return strip + place; });
+        }
+        for (int index = 0; index < OUTPUTS * SECOND; index++) {
+            order.push_back(&head.outlook[index / ROW % OUTPUTS][index / ROW / OUTPUTS * ROW + index % ROW]);
+        }
+        for (int place = 0; place < ROW; place++) {
+            order.push_back(&head.outlook[OUTPUTS][place]);
+        }
+        for (int strip = 0; strip < 2 * TRUNKS; strip++) {
+            add_strip(head.query[strip % 2], [=](int place) { return column(strip / 2, place); });
+        }
+    };
+    add_trunks(weights.rows);
+    add_block(weights.shared);
+    std::for_each(std::begin(weights.seats), std::end(weights.seats), add_block);
+    return order;
+}
 
 template <class Integer> const char* read_row(const char* bytes, float* row) {
     float step = 0;
@@ -106,6 +159,8 @@ void add_games(Games& games, const std::string& path) {
         }
         require(is_sound(games, start), path, "a game is damaged");
         games.starts[league - LEAGUES.begin()].push_back(start);
+        games.turns_before[league - LEAGUES.begin()].push_back(games.turn_count);
+        games.turn_count += header.turns;
         start = end;
     }
     games.words.resize(start);
@@ -123,27 +178,35 @@ OnDevice<RuleTables> read_tables(const std::string& path) {
 
 OnDevice<Weights> read_net(const std::string& path) {
     std::string bytes = read_file(path, "");
-    const std::string header = bytes.rfind(net_header(), 0) == 0 ? net_header() : shaped_net_header();
-    require(bytes.rfind(header, 0) == 0, path, "it is not a net of the shape 32x32x32");
-    bytes.erase(0, header.size());
-    require(bytes.size() == NET_BYTES, path, "its length is wrong");
-    std::vector<float> values(ROWS * ROW);
-    const char* next = bytes.data();
-    for (std::size_t row = 0; row < ROWS; row++) {
-        next = (row < COARSE_ROWS ? read_row<std::int8_t> : read_row<std::int16_t>)(next, &values[row * ROW]);
+    const bool is_old = VIEW + FIRST + SECOND == 3 * ROW && bytes.rfind(old_net_header(), 0) == 0;
+    const std::string header = is_old ? old_net_header() : net_header();
+    require(bytes.rfind(header, 0) == 0, path,
+            "it is not a net of the SHAPE that this program was built for");
+    std::vector<Weights> weights(1);
+    const std::vector<float*> order = in_file_order(weights[0]);
+    const std::size_t rows = order.size() / ROW;
+    require(bytes.size() == header.size() + rows * (4 + 2 * ROW) - COARSE_ROWS * ROW, path,
+            "its length is wrong");
+    const char* next = bytes.data() + header.size();
+    for (std::size_t row = 0; row < rows; row++) {
+        std::array<float, ROW> values = {};
+        next = (row < COARSE_ROWS ? read_row<std::int8_t> : read_row<std::int16_t>)(next, values.data());
+        for (int place = 0; place < ROW; place++) {
+            require(std::abs(values[place]) < 8, path, "a weight is out of range");
+            *order[row * ROW + place] = values[place];
+        }
     }
-    const auto is_modest = [](float value) { return std::abs(value) < 8; };
-    require(std::all_of(values.begin(), values.end(), is_modest), path, "a weight is out of range");
-    OnDevice<Weights> weights;
-    copy_bytes(weights.get(), values.data(), sizeof(Weights));
-    return weights;
+    return OnDevice<Weights>(weights);
 }
 
-void write_net(const std::string& path, const OnDevice<Weights>& weights) {
-    std::vector<float> values(ROWS * ROW);
-    copy_bytes(values.data(), weights.get(), sizeof(Weights));
+void write_net(const std::string& path, const OnDevice<Weights>& on_device) {
+    std::vector<Weights> weights = on_device.read();
+    std::vector<float> values;
+    for (const float* weight : in_file_order(weights[0])) {
+        values.push_back(*weight);
+    }
     std::string bytes;
-    for (std::size_t row = 0; row < ROWS; row++) {
+    for (std::size_t row = 0; row < values.size() / ROW; row++) {
         (row < COARSE_ROWS ? write_row<std::int8_t> : write_row<std::int16_t>)(bytes, &values[row * ROW]);
     }
     write_file(path, net_header(), bytes.data(), bytes.size());
@@ -155,6 +218,14 @@ Games read_games(const std::vector<std::string>& paths) {
         add_games(games, path);
     }
     return games;
+}
+
+std::vector<Lesson> read_lessons(const std::string& path, const Games& games) {
+    const std::string bytes = read_file(path, "TENGENLS\1\0\0\0"s);
+    require(bytes.size() == games.turn_count * sizeof(Lesson), path, "its lessons are of other games");
+    std::vector<Lesson> lessons(games.turn_count);
+    std::memcpy(lessons.data(), bytes.data(), bytes.size());
+    return lessons;
 }
 
 void write_games(const std::string& path, const std::vector<u16>& words) {

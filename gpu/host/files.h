@@ -13,8 +13,9 @@ void write_net(const std::string& path, const OnDevice<Weights>& weights);
 
 struct Games {
     std::vector<u16> words;
-    // By league, the words at which its games start.
-    std::array<std::vector<u32>, LEAGUES.size()> starts;
+    // By league, the words at which its games start, and how many turns come before each.
+    std::array<std::vector<u32>, LEAGUES.size()> starts, turns_before;
+    u32 turn_count = 0;
 
     const GameHeader& header(u32 start) const { return *reinterpret_cast<const GameHeader*>(&words[start]); }
     const Turn* turns(u32 start) const {
@@ -23,4 +24,5 @@ struct Games {
 };
 
 Games read_games(const std::vector<std::string>& paths);
+std::vector<Lesson> read_lessons(const std::string& path, const Games& games);
 void write_games(const std::string& path, const std::vector<u16>& words);

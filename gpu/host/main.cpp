@@ -33,6 +33,8 @@ int main(int count, char** arguments) try {
     plays->add_option("--turns", options.turns, "Searches in each league")->check(CLI::Range(1, 10'000'000));
     trains->add_option("--positions", options.positions, "Positions to train on, counting repeats")
         ->required();
+    trains->add_option("--lessons", options.lessons,
+                       "A teacher's targets for the same games, in the same order");
     trains->add_option("--batch", options.batch, "Positions from each league in a step")
         ->check(CLI::Range(1, 1 << 20));
     trains->add_option("--rate", options.rate, "The peak learning rate")->check(CLI::Range(0.0, 1.0));

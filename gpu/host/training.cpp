@@ -15,7 +15,7 @@ constexpr float LAMBDA = 0.7F, WARM_UP = 100;
 constexpr int COPIES = 16;
 constexpr u32 VALIDATION_SHARE = 47;
 
-void add_samples(const Games& games, u32 start, std::vector<Sample>& samples) {
+void add_samples(const Games& games, u32 start, u32 turns_before, std::vector<Sample>& samples) {
     const GameHeader& header = games.header(start);
     const int last_winner = BLACK_WINS + (header.opening + header.turns) % 2;
     float next = header.outcome == DRAW ? 0.5F : float(header.outcome == last_winner);
@@ -26,7 +26,7 @@ void add_samples(const Games& games, u32 start, std::vector<Sample>& samples) {
             is_proven ? float(turn.score > 0) : 1 / (1 + std::exp(float(-turn.score) / VALUE_UNIT));
         const float lambda = turn.played == turn.best && !is_proven ? LAMBDA : 0;
         next = (1 - lambda) * win_rate + lambda * (1 - next);
-        samples.push_back({start, number, next});
+        samples.push_back({start, number, next, turns_before + number});
     }
 }
 
@@ -49,16 +49,19 @@ struct Trainer {
     const Options& options;
     const RuleTables* tables;
     OnDevice<u16> words;
+    OnDevice<Lesson> lessons;
     OnDevice<Weights> weights = read_net(options.net), gradient{}, momentum{}, variance{};
     OnDevice<Composed> net{}, gradients{COPIES};
 
-    // Adds to the loss, and to as many `copies` of the composed net's gradient.
+    // Adds to the loss, and to as many `copies` of the composed net's gradient. Validation goes by the games'
+    // own targets.
     void run(Samples& samples, u64 count, int copies, Loss* loss) const {
         const League& league = samples.league;
+        const Lesson* taught = copies > 0 && !options.lessons.empty() ? lessons.get() : nullptr;
         compose(league.composition(tables, weights.get(), net.get(), 1));
         league.launch(int(count), BatchJob{&tables[league.rule], net.get(), gradients.get(), copies,
-                                           words.get(), samples.on_device.get(), samples.next, samples.stride,
-                                           samples.count, league.rule, loss});
+                                           words.get(), samples.on_device.get(), taught, samples.next,
+                                           samples.stride, samples.count, league.rule, loss});
         samples.next = (samples.next + count * samples.stride) % samples.count;
     }
 
@@ -98,15 +101,20 @@ struct Trainer {
 
 void train(const Options& options, const RuleTables* tables) {
     const Games games = read_games(options.games);
+    const auto lessons =
+        options.lessons.empty() ? std::vector<Lesson>() : read_lessons(options.lessons, games);
     std::mt19937_64 random(options.seed);
     std::array<std::vector<Samples>, 2> parts;
     for (std::size_t number = 0; number < LEAGUES.size(); number++) {
         std::array<std::vector<Sample>, 2> samples;
-        for (const u32 start : games.starts[number]) {
+        for (std::size_t game = 0; game < games.starts[number].size(); game++) {
+            const u32 start = games.starts[number][game], before = games.turns_before[number][game];
             const u16* name = games.header(start).number;
-            add_samples(games, start,
-                        samples[std::size_t((name[0] | u32(name[1]) << 16) % VALIDATION_SHARE ==
-                                            VALIDATION_SHARE - 1)]);
+            const bool is_held_out =
+                (name[0] | u32(name[1]) << 16) % VALIDATION_SHARE == VALIDATION_SHARE - 1;
+            if (!is_held_out || before >= lessons.size() || lessons[before].is_deep != 0) {
+                add_samples(games, start, before, samples[std::size_t(is_held_out)]);
+            }
         }
         for (std::size_t part = 0; part < parts.size(); part++) {
             if (!samples[part].empty()) {
@@ -118,7 +126,7 @@ void train(const Options& options, const RuleTables* tables) {
     if (training.empty()) {
         throw std::runtime_error("there are no positions to train on");
     }
-    const Trainer trainer = {options, tables, OnDevice<u16>(games.words)};
+    const Trainer trainer = {options, tables, OnDevice<u16>(games.words), OnDevice<Lesson>(lessons)};
     trainer.validate("held out, before", validation);
     const OnDevice<Loss> loss;
     trainer.fit(training, loss.get());

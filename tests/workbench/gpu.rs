@@ -98,7 +98,7 @@ fn damaged_games_are_refused_and_no_file_is_overwritten() {
     for (arguments, cause) in [
         ("replay b.games", "a game is damaged"),
         ("replay notes", "another kind"),
-        ("replay a.games --net wide.net", "not a net of the shape 32x32x32"),
+        ("replay a.games --net wide.net", "not a net of the SHAPE"),
         ("train a.games --positions 0 --out notes", "already exists"),
     ] {
         assert!(gpu(&desk, arguments).unwrap_err().contains(cause), "{arguments}");
