@@ -15,6 +15,11 @@ pub struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
+    /// Whether the two are different parts of one split.
+    pub fn is_sibling_of(self, other: Self) -> bool {
+        self.count == other.count && self.index != other.index
+    }
+
     pub fn takes(self, item: u64) -> bool {
         item % self.count == self.index - 1
     }

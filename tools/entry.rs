@@ -19,13 +19,26 @@ use tengen::game::{
 };
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
-const USAGE: &str = "Usage: cargo entry [--author NAME] [--country NAME] [--out DIR] [--no-run]";
+const USAGE: &str = "Usage: cargo entry [--author NAME] [--country NAME] [--out DIR] [--no-run]
+       cargo entry --check EXE";
 /// Managers want the prefix, and Gomocup tells a 64-bit build by its name.
 const EXE: &str = "pbrain-tengen64.exe";
 const MAX_ZIP_BYTES: u64 = 8_000_000;
 /// These come with Windows 10. Any other would have to be in the zip.
-const SYSTEM_DLLS: [&str; 8] =
-    ["kernel32", "ntdll", "msvcrt", "advapi32", "bcrypt", "userenv", "ws2_32", "api-ms-win-core-"];
+const SYSTEM_DLLS: [&str; 12] = [
+    "kernel32.",
+    "ntdll.",
+    "msvcrt.",
+    "advapi32.",
+    "bcrypt",
+    "userenv.",
+    "ws2_32.",
+    "api-ms-win-core-",
+    "combase.",
+    "ole32.",
+    "shell32.",
+    "iphlpapi.",
+];
 const TARGET: &str =
     if cfg!(target_env = "msvc") { "x86_64-pc-windows-msvc" } else { "x86_64-pc-windows-gnu" };
 
@@ -41,10 +54,15 @@ struct Options {
     about: Vec<(&'static str, String)>,
     out: PathBuf,
     run: bool,
+    /// An exe to check the imports of, instead.
+    check: Option<PathBuf>,
 }
 
 fn main() -> Result<()> {
-    let Options { about, out, run } = parse(env::args().skip(1))?;
+    let Options { about, out, run, check } = parse(env::args().skip(1))?;
+    if let Some(exe) = check {
+        return check_imports(&fs::read(&exe)?).with_context(|| exe.display().to_string());
+    }
     let (exe, zip) = (out.join(EXE), out.join("Tengen.zip"));
     fs::create_dir_all(&out).with_context(|| format!("cannot create {}", out.display()))?;
     fs::copy(build(about)?, &exe).with_context(|| format!("cannot write {}", exe.display()))?;
@@ -58,13 +76,14 @@ fn main() -> Result<()> {
 }
 
 fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Options> {
-    let mut options = Options { about: Vec::new(), out: "dist".into(), run: true };
+    let mut options = Options { about: Vec::new(), out: "dist".into(), run: true, check: None };
     while let Some(flag) = arguments.next() {
         let mut value = || arguments.next().with_context(|| format!("{flag} needs a value"));
         match flag.as_str() {
             "--author" => options.about.push(("TENGEN_AUTHOR", value()?)),
             "--country" => options.about.push(("TENGEN_COUNTRY", value()?)),
             "--out" => options.out = value()?.into(),
+            "--check" => options.check = Some(value()?.into()),
             "--no-run" => options.run = false,
             _ => bail!("unknown option {flag}\n{USAGE}"),
         }
@@ -120,20 +139,26 @@ fn check_package(zip: &Path) -> Result<()> {
     ensure!(length < MAX_ZIP_BYTES, "the zip has {length} bytes, and the limit is {MAX_ZIP_BYTES}");
     let mut bytes = Vec::new();
     ZipArchive::new(File::open(zip)?)?.by_name(EXE)?.read_to_end(&mut bytes)?;
-    let program = PeFile64::parse(&*bytes)?;
-    ensure!(program.architecture() == Architecture::X86_64, "the exe is not for x86-64");
-    for import in program.imports()? {
-        let dll = String::from_utf8_lossy(import?.library()).to_lowercase();
-        ensure!(
-            SYSTEM_DLLS.iter().any(|known| dll.starts_with(known)),
-            "the exe needs {dll}, which Windows may lack"
-        );
-    }
+    check_imports(&bytes)?;
     println!(
         "ok: {EXE} is at the root of a zip of {:.1} MB, and needs only Windows's own DLLs",
         length as f64 / 1e6
     );
     Ok(())
+}
+
+fn check_imports(exe: &[u8]) -> Result<()> {
+    let program = PeFile64::parse(exe)?;
+    ensure!(program.architecture() == Architecture::X86_64, "the exe is not for x86-64");
+    for import in program.imports()? {
+        let dll = String::from_utf8_lossy(import?.library()).to_lowercase();
+        ensure!(comes_with_windows(&dll), "the exe needs {dll}, which Windows may lack");
+    }
+    Ok(())
+}
+
+fn comes_with_windows(dll: &str) -> bool {
+    SYSTEM_DLLS.iter().any(|known| dll.starts_with(known))
 }
 
 fn check_play(exe: &Path) -> Result<()> {
@@ -183,4 +208,15 @@ fn converse(mut ask: impl FnMut(&str) -> Result<String>) -> Result<()> {
     }
     println!("ok: it takes a 20x20 board, and knows freestyle, standard, renju and caro");
     Ok(())
+}
+
+#[test]
+fn the_c_runtime_of_msvc_is_not_taken_for_part_of_windows() {
+    let dlls = [
+        "kernel32.dll",
+        "bcryptprimitives.dll",
+        "vcruntime140.dll",
+        "api-ms-win-crt-heap-l1-1-0.dll",
+    ];
+    assert_eq!(dlls.map(comes_with_windows), [true, true, false, false]);
 }

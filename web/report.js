@@ -5,23 +5,26 @@ import { byId, html, inputById, svg, table } from "./dom.js";
 
 /** @typedef {{ wins: number, losses: number, draws: number, elo: number, error: number }} Score */
 /** @typedef {{ game: number, winner: string, reason: string, detail: string, opening: number, moves: string, ms: number[], scores: (string | null)[] }} GameRecord */
+/** @typedef {{ command: string, dir: string | null, tc: string, nodes: number | null, depth: number | null, threads: number | null, memory_mb: number | null, info: Record<string, string>, sha256: string[] }} Setup */
+/** @typedef {{ players: string[], width: number, height: number, record: GameRecord, line: [number, number][] }} Game */
 /**
  * @type {{
  *   conditions: string[],
  *   standings: {
  *     games: number,
- *     engines: (Score & { name: string, forfeits: Record<string, number> })[],
+ *     engines: (Score & { name: string, anchor: string, forfeits: Record<string, number>, setups: Setup[] })[],
  *     pairings: (Score & { engine: string, opponent: string })[],
  *   },
  *   history: { games: number, ratings: [number, number][] }[],
- *   games: { players: string[], width: number, height: number, record: GameRecord }[],
+ *   games: Game[],
  * }}
  */
 const { conditions, standings, history, games } = JSON.parse(byId("data").textContent ?? "");
 const INKS = ["#1f8a70", "#d9622b", "#4472c4", "#b0489b", "#a08500", "#777"];
 
 function showCrosstable() {
-  const ranked = standings.engines.toSorted((one, other) => other.elo - one.elo);
+  const ranked = standings.engines.toSorted((one, other) => one.anchor.localeCompare(other.anchor) || other.elo - one.elo);
+  const isSplit = ranked.some(({ anchor }) => anchor !== ranked[0].anchor);
   /** @type {(name: string, opponent: string) => string} */
   const cell = (name, opponent) => {
     for (const { engine, opponent: other, wins, losses, draws } of standings.pairings) {
@@ -32,13 +35,22 @@ function showCrosstable() {
   };
   const rows = ranked.map((engine) => [
     engine.name,
-    engine === standings.engines.at(-1) ? "0 (anchor)" : `${Math.round(engine.elo)} ± ${Math.round(engine.error)}`,
+    engine.name === engine.anchor ? "0 (anchor)" : `${Math.round(engine.elo)} ± ${Math.round(engine.error)}${isSplit ? ` over ${engine.anchor}` : ""}`,
     `${engine.wins}-${engine.losses}-${engine.draws}`,
     ...ranked.map((opponent) => cell(engine.name, opponent.name)),
     Object.entries(engine.forfeits).map(([reason, count]) => `${count} ${reason}`).join(", ") || "none",
   ]);
   const headings = ["Engine", "Elo (95%)", "W-L-D", ...ranked.map(({ name }) => `vs ${name}`), "Forfeits"];
   byId("crosstable").append(table(headings, rows));
+  if (isSplit) byId("crosstable").append(html("p", {}, "No chain of games connects all these engines, so each group is rated from its own anchor."));
+}
+
+function showEngines() {
+  const rows = standings.engines.flatMap(({ name, setups }) => setups.map(({ command, tc, sha256, info, dir, nodes, depth, threads, memory_mb }) => {
+    const settings = Object.entries({ dir, nodes, depth, threads, memory: memory_mb, ...info }).filter(([, value]) => value !== null);
+    return [name, command, tc, settings.map((setting) => setting.join("=")).join(", ") || "none", sha256.map((hash) => hash.slice(0, 12)).join(", then ") || "not recorded"];
+  }));
+  byId("engines").append(table(["Engine", "Command", "Seconds: game/turn", "Settings", "SHA-256"], rows));
 }
 
 function showPlot() {
@@ -71,26 +83,32 @@ function showPlot() {
   });
 }
 
+/** @type {Record<string, (game: Game) => string[]>} The values of each filter that a game answers to. */
+const FILTERS = {
+  pairing: ({ players }) => [players.toSorted().join(" – ")],
+  result: ({ players, record: { winner } }) => {
+    const loser = Number(winner === "black");
+    return winner === "draw" ? ["drawn"] : [`won as ${winner}`, `won by ${players[1 - loser]}`, `lost by ${players[loser]}`];
+  },
+  reason: ({ record }) => [record.reason],
+};
+
 function showGames() {
+  let shown = games;
   const list = /** @type {HTMLSelectElement} */ (byId("games"));
   const slider = inputById("ply");
   if (games.length < standings.games) byId("games-heading").append(` (${games.length} of ${standings.games}: the first ones, then forfeits)`);
-  byId("viewer").hidden = games.length === 0;
-  for (const { players, record } of games) {
-    const result = { black: "1-0", white: "0-1" }[record.winner] ?? "½-½";
-    list.append(html("option", {}, `${record.game}. ${players.join(" – ")}  ${result} (${record.reason})`));
-  }
   const draw = () => {
-    const { width, height, record } = games[list.selectedIndex];
+    const { width, height, record, line } = shown[list.selectedIndex];
     const moves = parsePos(record.moves).slice(0, slider.valueAsNumber);
-    drawBoard(byId("board"), { width, height, moves, numbers: true });
+    drawBoard(byId("board"), { width, height, moves, numbers: true, line: slider.value === slider.max ? line : [] });
     const last = moves.length - 1;
     const facts = last < record.opening ? ["opening"] : [`${record.ms[last]} ms`, `score ${record.scores[last] ?? "not reported"}`];
     if (slider.value === slider.max && record.detail) facts.push(`then the loser forfeited: ${record.detail}`);
     byId("caption").textContent = last < 0 ? record.detail : `${last + 1}. ${pointName(moves[last])}: ${facts.join(", ")}`;
   };
   const open = () => {
-    slider.max = String(parsePos(games[list.selectedIndex].record.moves).length);
+    slider.max = String(parsePos(shown[list.selectedIndex].record.moves).length);
     slider.value = slider.max;
     draw();
   };
@@ -102,11 +120,27 @@ function showGames() {
   }
   slider.addEventListener("input", draw);
   list.addEventListener("change", open);
-  list.selectedIndex = 0;
-  if (games.length) open();
+  const filter = () => {
+    const isWanted = (/** @type {Game} */ game) => Object.entries(FILTERS).every(([id, values]) => ["", ...values(game)].includes(inputById(id).value));
+    shown = games.filter(isWanted);
+    list.replaceChildren(...shown.map(({ players, record }) => {
+      const result = { black: "1-0", white: "0-1" }[record.winner] ?? "½-½";
+      return html("option", {}, `${record.game}. ${players.join(" – ")}  ${result} (${record.reason})`);
+    }));
+    byId("count").textContent = `${shown.length} of ${games.length} games`;
+    byId("viewer").hidden = shown.length === 0;
+    list.selectedIndex = 0;
+    if (shown.length) open();
+  };
+  for (const [id, values] of Object.entries(FILTERS)) {
+    byId(id).append(...[...new Set(games.flatMap(values))].sort().map((value) => html("option", { value }, value)));
+  }
+  byId("filters").addEventListener("change", filter);
+  filter();
 }
 
 byId("conditions").textContent = `${standings.games} games: ${conditions.join("; ")}`;
 showCrosstable();
+showEngines();
 showPlot();
 showGames();

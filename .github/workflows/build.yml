@@ -15,9 +15,9 @@ defaults:
 
 jobs:
   check:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable
       - run: .ci/run
 
@@ -26,23 +26,28 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, name: linux-x86_64 }
-          - { os: windows-latest, name: windows-x86_64 }
-          - { os: macos-latest, name: macos-arm64 }
+          - { os: ubuntu-24.04, name: linux-x86_64, target: x86_64-unknown-linux-musl }
+          - { os: windows-2025, name: windows-x86_64, target: x86_64-pc-windows-msvc }
+          - { os: macos-26, name: macos-arm64, target: aarch64-apple-darwin }
     runs-on: ${{ matrix.os }}
     env:
       NAME: tengen-${{ matrix.name }}
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup update stable
-      - run: cargo test --locked
-      - run: cargo install --locked --path . --root "$NAME" --no-track
+      - uses: actions/checkout@v7
+      - run: rustup update stable && rustup target add ${{ matrix.target }}
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y musl-tools
+      - run: cargo test --locked --target ${{ matrix.target }}
+      - run: cargo install --locked --path . --target ${{ matrix.target }} --root "$NAME" --no-track
       - run: mkdir dist && cp -r README.md LICENSE docs "$NAME"
       - if: runner.os != 'Windows'
         run: tar -czf "dist/$NAME.tar.gz" "$NAME"
       - if: runner.os == 'Windows'
-        run: 7z a "dist/$NAME.zip" "$NAME" && cargo entry
-      - uses: actions/upload-artifact@v4
+        run: |
+          for exe in "$NAME"/bin/*.exe; do cargo entry --check "$exe"; done
+          7z a "dist/$NAME.zip" "$NAME"
+          cargo entry
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: dist/*
@@ -50,11 +55,11 @@ jobs:
   release:
     if: github.ref_type == 'tag'
     needs: [check, build]
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes ./*

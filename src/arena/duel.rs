@@ -13,12 +13,12 @@ use indicatif::ProgressBar;
 
 use super::{
     book,
-    folder::{GameRecord, Header, Journal},
+    folder::{GameRecord, Header},
+    journal::Journal,
     plan::{Entrant, Fixture, Plan},
     rating::Tally,
     sheet::Sheet,
     sprt::{Hypothesis, Sprt},
-    standings::{Source, Standings},
     time_control::TimeControl,
 };
 use crate::{
@@ -66,13 +66,6 @@ impl Results {
     pub fn pooled(&self) -> Tally {
         self.leagues.iter().map(|&(_, tally)| tally).sum()
     }
-}
-
-/// One league's folder, and the results in it.
-struct Ring {
-    journal: Journal,
-    standings: Standings,
-    source: Source,
 }
 
 impl Duellist {
@@ -124,31 +117,31 @@ impl Duel {
     pub fn run(&self, folder: &Path, progress: &ProgressBar) -> Result<Results> {
         let open = |&league| self.open(league, folder);
         let opened: Vec<_> = self.leagues.iter().map(open).collect::<Result<_>>()?;
-        let (plans, rings): (Vec<_>, Vec<_>) = opened.into_iter().unzip();
-        let results = self.judge(&rings, None);
+        let (plans, journals): (Vec<_>, Vec<_>) = opened.into_iter().unzip();
+        let results = self.judge(&journals, None);
         progress.set_length(self.games * plans.len() as u64);
         progress.set_position(results.pooled().count());
         progress.reset_eta();
 
-        let desk = Mutex::new((rings, results));
+        let desk = Mutex::new((journals, results));
         let mut fixtures: Vec<_> = plans.iter().map(Plan::fixtures).collect();
         let turns = (0..self.games.div_ceil(2)).flat_map(|_| 0..plans.len());
         let pairs = turns
-            .map(|ring| (ring, fixtures[ring].by_ref().take(2).collect::<Vec<_>>()))
+            .map(|league| (league, fixtures[league].by_ref().take(2).collect::<Vec<_>>()))
             .take_while(|_| lock(&desk).1.accepted.is_none());
         jobs::share_out(
             self.threads,
             pairs,
             || self.stables(),
-            |stables, (ring, pair)| {
+            |stables, (league, pair)| {
                 for fixture in pair {
-                    if lock(&desk).0[ring].has(fixture) {
+                    if lock(&desk).0[league].has(fixture.game) {
                         continue;
                     }
-                    let game = self.play(stables, &plans[ring], fixture)?;
-                    let (rings, results) = &mut *lock(&desk);
-                    rings[ring].store(&game)?;
-                    *results = self.judge(rings, results.accepted);
+                    let game = self.play(stables, &plans[league], fixture)?;
+                    let (journals, results) = &mut *lock(&desk);
+                    journals[league].append(&game)?;
+                    *results = self.judge(journals, results.accepted);
                     progress.inc(1);
                     progress.set_message(results.pooled().to_string());
                 }
@@ -175,29 +168,25 @@ impl Duel {
             suspend: false,
             fresh: false,
             sprt: None,
+            shuffle: None,
+            adjudication: Default::default(),
         };
         plan.validate()?;
         Ok(plan)
     }
 
-    fn open(&self, league: League, folder: &Path) -> Result<(Plan, Ring)> {
+    fn open(&self, league: League, folder: &Path) -> Result<(Plan, Journal)> {
         let names = self.duellists.each_ref().map(|duellist| duellist.name.clone());
         let count = self.leagues.iter().filter(|&&other| other == league).count();
         ensure!(count == 1, "the league {league} is named twice");
         let (plan, folder) = (self.plan(league)?, folder.join(league.file_name()));
         let header = Header::resume(&folder, &plan, Shard::WHOLE)?
             .unwrap_or_else(|| Header::new(plan, names.to_vec(), Shard::WHOLE));
-        let mut standings = Standings::default();
-        let source = standings.register(&header);
-        let journal = Journal::open(&folder, &header, |game| {
-            standings.add(&source, &game);
-            Ok(())
-        })?;
-        Ok((header.plan, Ring { journal, standings, source }))
+        Ok((header.plan.clone(), Journal::open(&folder, &header)?))
     }
 
-    fn judge(&self, rings: &[Ring], accepted: Option<Hypothesis>) -> Results {
-        let tallies = rings.iter().map(|ring| ring.standings.tally(0, 1));
+    fn judge(&self, journals: &[Journal], accepted: Option<Hypothesis>) -> Results {
+        let tallies = journals.iter().map(|journal| journal.standings.tally(0, 1));
         let results =
             Results { leagues: self.leagues.iter().copied().zip(tallies).collect(), accepted };
         let accepted = accepted.or_else(|| self.sprt?.verdict(&results.pooled().pairs));
@@ -248,17 +237,5 @@ impl Duel {
             })?;
         }
         Ok(sheet.into_record(0, None))
-    }
-}
-
-impl Ring {
-    fn has(&self, fixture: Fixture) -> bool {
-        self.standings.has(&self.source, fixture.game)
-    }
-
-    fn store(&mut self, game: &GameRecord) -> Result<()> {
-        self.journal.append(game)?;
-        self.standings.add(&self.source, game);
-        Ok(())
     }
 }

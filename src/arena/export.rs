@@ -1,131 +1,92 @@
-//! A match's games as files for other programs, and as a page.
+//! A match's games as files for other programs.
 
-use std::{
-    fs::{self, File},
-    io::{BufWriter, Write},
-    path::{Path, PathBuf},
-};
+use std::{fs, io::Write, path::PathBuf};
 
 use anyhow::{Context, Result};
-use serde_json::{Value, json};
 
 use super::{
-    folder::{GameRecord, Header},
+    folder::{GameRecord, Header, Winner},
+    page::Page,
     standings::Standings,
-    tables,
 };
 use crate::{
     record::{psq, sgf},
-    storage,
+    storage::{Draft, Guard},
 };
 
-/// Games on the page. Past these it takes only forfeits, up to as many again.
-const PAGE_GAMES: usize = 2000;
-
-pub struct Exporter {
-    sgf: Option<BufWriter<File>>,
-    psq: Option<PathBuf>,
-    page: Option<Page>,
-}
-
 #[derive(Default)]
-struct Page {
-    path: PathBuf,
-    games: Vec<Value>,
-    history: Vec<Value>,
-    next_sample: u64,
+pub struct Exports {
+    pub html: Option<PathBuf>,
+    pub sgf: Option<PathBuf>,
+    pub pgn: Option<PathBuf>,
+    /// A folder.
+    pub psq: Option<PathBuf>,
 }
 
-impl Exporter {
-    pub fn new(sgf: Option<&Path>, psq: Option<&Path>, html: Option<&Path>) -> Result<Self> {
-        let cannot = |path: &Path| format!("cannot create {}", path.display());
-        if let Some(folder) = psq {
-            fs::create_dir_all(folder).with_context(|| cannot(folder))?;
-        }
-        Ok(Self {
-            sgf: sgf
-                .map(|path| File::create(path).with_context(|| cannot(path)))
-                .transpose()?
-                .map(BufWriter::new),
-            psq: psq.map(Path::to_owned),
-            page: html.map(|path| Page { path: path.to_owned(), ..Page::default() }),
-        })
+impl Exports {
+    pub fn files(&self) -> [&Option<PathBuf>; 3] {
+        [&self.html, &self.sgf, &self.pgn]
     }
 
-    /// Takes the game that has just entered the standings.
-    pub fn add(&mut self, standings: &Standings, header: &Header, game: &GameRecord) -> Result<()> {
-        let record =
-            || header.to_record(game).with_context(|| format!("game {} is damaged", game.game));
-        if let Some(file) = &mut self.sgf {
-            let comment = format!("Game {}: {} {}", game.game, game.reason.name(), game.detail);
-            file.write_all(sgf::write_game(&record()?, comment.trim_end()).as_bytes())?;
-        }
+    /// Reads the folders, and writes each export. A failure leaves the older ones as they were.
+    pub fn write(&self, folders: &[PathBuf], mut guard: Guard) -> Result<Standings> {
         if let Some(folder) = &self.psq {
-            let path = folder.join(format!("{:06}.psq", standings.games()));
-            fs::write(&path, psq::write(&record()?))
-                .with_context(|| format!("cannot write {}", path.display()))?;
+            // Many files cannot be replaced all at once, so every game is checked first.
+            Standings::read(folders, |_, header, game, names| {
+                header.to_record(game, names).map(drop)
+            })?;
+            fs::create_dir_all(folder)
+                .with_context(|| format!("cannot create {}", folder.display()))?;
         }
-        if let Some(page) = &mut self.page {
-            page.add(standings, header, game);
+        let [html, sgf, pgn] =
+            self.files().map(|path| guard.optional(path)?.map(|it| it.draft()).transpose());
+        let (mut html, mut sgf, mut pgn, mut page) = (html?, sgf?, pgn?, Page::default());
+        let standings = Standings::read(folders, |standings, header, game, names| {
+            if let Some(file) = &mut sgf {
+                let comment = format!("Game {}: {} {}", game.game, game.reason.name(), game.detail);
+                let record = header.to_record(game, names)?;
+                let moves = record
+                    .moves
+                    .iter()
+                    .enumerate()
+                    .map(|(number, step)| (step.point, game.remark(number)));
+                file.write_all(
+                    sgf::write_tree(&record, comment.trim_end(), &sgf::Node::chain(moves))
+                        .as_bytes(),
+                )?;
+            }
+            if let Some(file) = &mut pgn {
+                file.write_all(pgn_result(header, game, names).as_bytes())?;
+            }
+            if let Some(folder) = &self.psq {
+                let output = guard.allow(&folder.join(format!("{:06}.psq", standings.games())))?;
+                output.write(psq::write(&header.to_record(game, names)?))?;
+            }
+            if html.is_some() {
+                page.add(standings, header, game, names);
+            }
+            Ok(())
+        })?;
+        if let Some(file) = &mut html {
+            file.write_all(page.render(&standings).as_bytes())?;
         }
-        Ok(())
-    }
-
-    pub fn finish(self, standings: &Standings) -> Result<()> {
-        if let Some(mut file) = self.sgf {
-            file.flush()?;
-        }
-        self.page.map_or(Ok(()), |page| page.write(standings))
+        [html, sgf, pgn].into_iter().flatten().try_for_each(Draft::commit)?;
+        Ok(standings)
     }
 }
 
-impl Page {
-    fn add(&mut self, standings: &Standings, header: &Header, game: &GameRecord) {
-        if self.games.len() < PAGE_GAMES * (1 + usize::from(game.reason.is_forfeit())) {
-            let players = [game.black, game.white].map(|engine| &header.names[engine]);
-            let size = header.plan.size;
-            self.games.push(json!({ "players": players, "width": size.width(), "height": size.height(), "record": game }));
-        }
-        if standings.games() >= self.next_sample && standings.games().is_multiple_of(2) {
-            self.sample(standings);
-        }
-    }
-
-    /// Samples thin out as the match grows, so that a long one has only a few hundred.
-    fn sample(&mut self, standings: &Standings) {
-        let ratings: Vec<_> = standings
-            .ratings()
-            .iter()
-            .map(|rating| [rating.elo.round(), rating.error.round()])
-            .collect();
-        self.history.push(json!({ "games": standings.games(), "ratings": ratings }));
-        self.next_sample = standings.games() + standings.games() / 40;
-    }
-
-    fn write(mut self, standings: &Standings) -> Result<()> {
-        self.sample(standings);
-        let conditions: Vec<String> = standings.plans.iter().map(tables::describe).collect();
-        let data = json!({ "conditions": conditions, "standings": tables::json(standings), "history": self.history, "games": self.games });
-        // One module, because a page that is a single file has nothing to import from.
-        let modules = [
-            include_str!("../../web/dom.js"),
-            include_str!("../../web/board.js"),
-            include_str!("../../web/report.js"),
-        ];
-        let script: Vec<&str> = modules
-            .iter()
-            .flat_map(|module| module.lines())
-            .filter(|line| !line.starts_with("import "))
-            .collect();
-        let page = include_str!("../../web/report.html")
-            .replace(
-                "/*STYLE*/",
-                &[include_str!("../../web/base.css"), include_str!("../../web/report.css")]
-                    .concat(),
-            )
-            .replace("/*SCRIPT*/", &script.join("\n"))
-            // With no `<` in it, no name can end the element that holds the data.
-            .replace("/*DATA*/", &data.to_string().replace('<', "\\u003c"));
-        storage::write_whole(&self.path, page.as_bytes())
-    }
+/// A game with no moves, which is all that rating programs read. They know no escapes.
+fn pgn_result(header: &Header, game: &GameRecord, names: [&str; 2]) -> String {
+    let [black, white] = names.map(|name| name.replace(['"', '\\'], "'"));
+    let result = match game.winner {
+        Winner::White => "1-0",
+        Winner::Black => "0-1",
+        Winner::Draw => "1/2-1/2",
+    };
+    let (plan, round, reason) = (&header.plan, game.game + 1, game.reason.name());
+    format!(
+        "[Event \"{} {}\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"{round}\"]\n[White \"{white}\"]\n\
+         [Black \"{black}\"]\n[Result \"{result}\"]\n[Termination \"{reason}\"]\n\n{result}\n\n",
+        plan.rule, plan.size
+    )
 }

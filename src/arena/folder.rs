@@ -1,9 +1,9 @@
-//! A match's folder: `match.json`, written once, and `games.jsonl`, a line for each finished game.
+//! A match's folder: `match.json`, and `games.jsonl`, a line for each finished game.
 
 use std::{
     fs::File,
-    io::{BufRead, BufReader, Seek, SeekFrom, Write},
-    path::{Path, PathBuf},
+    io::{BufRead, BufReader},
+    path::Path,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -17,20 +17,33 @@ use crate::{
     storage,
 };
 
-const VERSION: u32 = 1;
-const HEADER_FILE: &str = "match.json";
-const GAMES_FILE: &str = "games.jsonl";
+const VERSION: u32 = 2;
+pub const HEADER_FILE: &str = "match.json";
+pub const GAMES_FILE: &str = "games.jsonl";
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub struct Header {
     version: u32,
+    /// Random, and shared only by the folder's copies. A folder begun in version 1 has none.
+    #[serde(default)]
+    pub run: String,
     /// The engines' names, all different.
     pub names: Vec<String>,
     pub shard: Shard,
     pub plan: Plan,
+    /// For each engine, unless it was played in this process or under version 1.
+    #[serde(default)]
+    pub binaries: Vec<Binary>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Debug, Default, Serialize, Deserialize)]
+pub struct Binary {
+    /// More than one only if the user allowed a change.
+    pub hashes: Vec<String>,
+    pub arguments: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Winner {
     Black,
@@ -60,6 +73,7 @@ impl From<Winner> for Outcome {
 pub enum Reason {
     Five,
     Full,
+    Adjudicated,
     Limit,
     Foul,
     Illegal,
@@ -97,9 +111,25 @@ pub struct GameRecord {
     pub scores: Vec<Option<String>>,
 }
 
+impl GameRecord {
+    /// A move's time and score, such as `123ms, score +M9`.
+    pub fn remark(&self, number: usize) -> String {
+        let time =
+            self.ms.get(number).filter(|_| number >= self.opening).map(|ms| format!("{ms}ms"));
+        let score =
+            self.scores.get(number).and_then(|score| Some(format!(", score {}", score.as_ref()?)));
+        time.map_or(String::new(), |time| time + &score.unwrap_or_default())
+    }
+}
+
 impl Header {
     pub fn new(plan: Plan, names: Vec<String>, shard: Shard) -> Self {
-        Self { version: VERSION, names, shard, plan }
+        let run = format!("{:016x}", rand::random::<u64>());
+        Self { version: VERSION, run, names, shard, plan, binaries: Vec::new() }
+    }
+
+    pub fn hashes_of(&self, engine: usize) -> &[String] {
+        self.binaries.get(engine).map_or(&[], |binary| &binary.hashes)
     }
 
     /// `None` if the folder holds no match.
@@ -117,12 +147,15 @@ impl Header {
         header.with_context(|| format!("cannot read {}", path.display()))
     }
 
-    /// The same, if the folder's match is this one.
+    /// The same, if the folder's match is this one, or the start of it.
     pub fn resume(folder: &Path, plan: &Plan, shard: Shard) -> Result<Option<Self>> {
-        let Some(stored) = Self::read(folder)? else { return Ok(None) };
+        let Some(mut stored) = Self::read(folder)? else { return Ok(None) };
         let mut differences = plan.differences(&stored.plan);
         // The built-in books may change between releases; a match keeps the one it began with.
         differences.retain(|setting| setting != "openings" || !plan.builtin_openings);
+        differences.extend(
+            (plan.games < stored.plan.games).then(|| "games, which can only grow".to_owned()),
+        );
         differences.extend((stored.shard != shard).then(|| "shard".to_owned()));
         ensure!(
             differences.is_empty(),
@@ -130,15 +163,17 @@ impl Header {
             folder.display(),
             differences.join(", ")
         );
+        (stored.version, stored.plan.games) = (VERSION, plan.games);
         Ok(Some(stored))
     }
 
-    pub fn to_record(&self, game: &GameRecord) -> Result<Record> {
-        let points = parse_pos(&game.moves, self.plan.size)?;
+    pub fn to_record(&self, game: &GameRecord, names: [&str; 2]) -> Result<Record> {
+        let points = parse_pos(&game.moves, self.plan.size)
+            .with_context(|| format!("game {} is damaged", game.game))?;
         let times = game.ms.iter().copied().chain(std::iter::repeat(0));
         Ok(Record {
             rule: Some(self.plan.rule),
-            players: [game.black, game.white].map(|engine| self.names[engine].clone()),
+            players: names.map(str::to_owned),
             outcome: Some(game.winner.into()),
             moves: points
                 .into_iter()
@@ -188,46 +223,4 @@ pub fn read_games(
         }
     }
     Ok(length)
-}
-
-/// A folder that this process alone is adding games to.
-pub struct Journal {
-    folder: PathBuf,
-    games: File,
-    _lock: File,
-}
-
-impl Journal {
-    /// Creates the match or reopens it, and passes the games already played to `each`.
-    pub fn open(
-        folder: &Path,
-        header: &Header,
-        each: impl FnMut(GameRecord) -> Result<()>,
-    ) -> Result<Self> {
-        // The lock is on a file of its own, because on Windows it would keep readers out.
-        let lock = storage::open_exclusive(&folder.join("lock"))?;
-        let mut games = File::options()
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(folder.join(GAMES_FILE))?;
-        if !folder.join(HEADER_FILE).exists() {
-            ensure!(
-                games.metadata()?.len() == 0,
-                "{} has games but no {HEADER_FILE}",
-                folder.display()
-            );
-            storage::write_whole(&folder.join(HEADER_FILE), &serde_json::to_vec_pretty(header)?)?;
-        }
-        games.set_len(read_games(folder, header, each)?)?;
-        games.seek(SeekFrom::End(0))?;
-        Ok(Self { folder: folder.to_owned(), games, _lock: lock })
-    }
-
-    pub fn append(&mut self, game: &GameRecord) -> Result<()> {
-        let line = serde_json::to_string(game)? + "\n";
-        self.games
-            .write_all(line.as_bytes())
-            .with_context(|| format!("cannot store a game in {}", self.folder.display()))
-    }
 }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{sprt::Sprt, time_control::TimeControl};
+use super::{adjudication::Adjudication, sprt::Sprt, time_control::TimeControl};
 use crate::game::{Point, Rule, Size, notation::parse_pos, symmetry};
 
 pub const MAX_ENGINES: usize = 100;
@@ -44,6 +44,10 @@ pub struct Plan {
     pub suspend: bool,
     pub fresh: bool,
     pub sprt: Option<Sprt>,
+    /// The seed that `openings` were shuffled with.
+    pub shuffle: Option<u64>,
+    #[serde(default)]
+    pub adjudication: Adjudication,
 }
 
 /// One game. Games `2n` and `2n + 1` are a pair: the same opening, with the seats exchanged.
@@ -56,6 +60,12 @@ pub struct Fixture {
 }
 
 impl Entrant {
+    /// Whether the two are told the same things.
+    pub fn is_set_like(&self, other: &Self) -> bool {
+        let Self { command, name, dir, .. } = other.clone();
+        *other == Self { command, name, dir, ..self.clone() }
+    }
+
     /// The megabytes that the engine is told of, and those at which it forfeits. By default
     /// there is slack, because some engines give all that they are offered to their table.
     pub fn memory(&self) -> [u64; 2] {
@@ -94,6 +104,20 @@ impl Plan {
         })
     }
 
+    /// The same games, two by two. With an odd number, each pairing's last is alone.
+    pub fn pairs(&self) -> impl Iterator<Item = Vec<Fixture>> + Send + use<> {
+        let mut fixtures = self.fixtures().peekable();
+        std::iter::from_fn(move || {
+            let first = fixtures.next()?;
+            Some(
+                [Some(first), fixtures.next_if(|next| next.game == first.game + 1)]
+                    .into_iter()
+                    .flatten()
+                    .collect(),
+            )
+        })
+    }
+
     /// Each time the book runs out, it is turned or mirrored another way.
     pub fn opening(&self, fixture: &Fixture) -> Result<Vec<Point>> {
         let count = self.openings.len() as u64;
@@ -103,7 +127,7 @@ impl Plan {
         Ok(moves.into_iter().map(image).collect())
     }
 
-    /// The settings in which two plans differ.
+    /// The settings in which two plans differ, other than their number of games.
     pub fn differences(&self, other: &Self) -> Vec<String> {
         let fields = |plan| match serde_json::to_value(plan) {
             Ok(serde_json::Value::Object(fields)) => fields,
@@ -112,7 +136,7 @@ impl Plan {
         let theirs = fields(other);
         fields(self)
             .into_iter()
-            .filter(|(name, value)| theirs.get(name) != Some(value))
+            .filter(|(name, value)| name != "games" && theirs.get(name) != Some(value))
             .map(|(name, _)| name)
             .collect()
     }

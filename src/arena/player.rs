@@ -1,13 +1,14 @@
 //! The manager's side of the protocol, with one engine that is not trusted.
 
 use std::{
+    cell::Cell,
     fs::File,
-    io::{BufReader, Read, Write},
-    process::{ChildStdin, ChildStdout},
+    io::Write,
+    process::ChildStdin,
     sync::{
         Arc,
-        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
-        mpsc::{self, Receiver, RecvTimeoutError, SyncSender},
+        atomic::{AtomicBool, Ordering::Relaxed},
+        mpsc::RecvTimeoutError,
     },
     thread,
     time::{Duration, Instant},
@@ -17,17 +18,13 @@ use anyhow::Result;
 
 use super::{
     folder::Reason,
+    listener::{FLOOD_BYTES, Heard, Listener, first_word, own_fault},
+    pauses::Pauses,
     plan::{Entrant, Plan},
-    process::Process,
+    process::{Process, Program},
 };
-use crate::{
-    engine::FAULT,
-    game::notation::excerpt,
-    protocol::lines::{read_line, split_word},
-};
+use crate::{game::notation::excerpt, protocol::lines::split_word};
 
-/// Output allowed between two requests. Verbose engines print a few hundred kilobytes.
-const FLOOD_BYTES: u64 = 16 << 20;
 /// How often memory is sampled, and an interruption noticed.
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 /// Gomocup's judge allows this long after `END`.
@@ -39,16 +36,43 @@ const OPTIONAL_REPLY: Duration = Duration::from_secs(1);
 #[derive(Debug)]
 pub enum Failure {
     Forfeit(Reason, String),
-    /// The match is being stopped, through no fault of the engine's.
-    Interrupted,
+    /// The match was paused or is being stopped, through no fault of the engine's.
+    Disturbed,
 }
 
-/// Where and how engines are run.
-#[derive(Clone)]
+/// Where and how one worker's engines are run.
 pub struct Venue<'a> {
-    pub cores: Vec<usize>,
-    pub log: Option<Arc<File>>,
-    pub interrupted: &'a AtomicBool,
+    cores: Vec<usize>,
+    log: Option<Arc<File>>,
+    settle: Duration,
+    interrupted: &'a AtomicBool,
+    pauses: &'a Pauses,
+    pauses_before: Cell<u64>,
+}
+
+impl<'a> Venue<'a> {
+    pub fn new(
+        cores: Vec<usize>,
+        log: Option<Arc<File>>,
+        settle: Duration,
+        interrupted: &'a AtomicBool,
+        pauses: &'a Pauses,
+    ) -> Self {
+        Self { cores, log, settle, interrupted, pauses, pauses_before: Cell::new(0) }
+    }
+
+    /// Puts the pauses so far behind us.
+    pub fn begin(&self) {
+        self.pauses_before.set(self.pauses.count());
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Relaxed)
+    }
+
+    pub fn is_disturbed(&self) -> bool {
+        self.is_interrupted() || self.pauses.count() != self.pauses_before.get()
+    }
 }
 
 pub struct Answer {
@@ -58,44 +82,38 @@ pub struct Answer {
     pub score: Option<String>,
 }
 
-/// A line that is not chatter, when it came, and the last score before it.
-type Heard = (String, Instant, Option<String>);
-
 pub struct Player<'a> {
     entrant: &'a Entrant,
-    name: &'a str,
     venue: &'a Venue<'a>,
     process: Process,
     stdin: ChildStdin,
-    heard: Receiver<Heard>,
-    /// Bytes of output since the last request.
-    output: Arc<AtomicU64>,
-    has_played: bool,
+    listener: Listener,
+    last_answer: Option<Instant>,
     memory_sampled: Option<Instant>,
 }
 
 impl<'a> Player<'a> {
-    pub fn launch(entrant: &'a Entrant, name: &'a str, venue: &'a Venue<'a>) -> Result<Self> {
-        let (process, stdin, stdout) =
-            Process::spawn(&entrant.command, entrant.dir.as_deref(), &venue.cores)?;
-        let (sender, heard) = mpsc::sync_channel(16);
-        let output = Arc::new(AtomicU64::new(0));
-        let (metered, log) = (
-            Metered { stdout, count: output.clone() },
-            venue.log.clone().map(|log| (log, name.to_owned())),
-        );
-        thread::Builder::new().spawn(move || listen(metered, &sender, log))?;
+    pub fn launch(
+        entrant: &'a Entrant,
+        program: &Program,
+        name: &str,
+        venue: &'a Venue<'a>,
+    ) -> Result<Self> {
+        let (process, stdin, stdout, stderr) = Process::spawn(program, &venue.cores)?;
+        let listener = Listener::new(stdout, stderr, name, venue.log.clone())?;
         Ok(Self {
             entrant,
-            name,
             venue,
             process,
             stdin,
-            heard,
-            output,
-            has_played: false,
+            listener,
+            last_answer: None,
             memory_sampled: None,
         })
+    }
+
+    pub fn last_errors(&self) -> Vec<String> {
+        self.listener.last_errors()
     }
 
     /// The name in the engine's `ABOUT`, if it gives one.
@@ -106,35 +124,30 @@ impl<'a> Player<'a> {
         Some(excerpt(name.trim()).replace(char::is_control, " ")).filter(|name| !name.is_empty())
     }
 
-    /// Clears the board and sends the settings. `Ok(false)` asks for a fresh process instead,
-    /// since not every engine can restart.
-    pub fn new_game(&mut self, plan: &Plan) -> Result<bool, Failure> {
+    /// Sets up the first game.
+    pub fn start(&mut self, plan: &Plan) -> Result<(), Failure> {
+        let start = match (plan.size.width(), plan.size.height()) {
+            (width, height) if width == height => format!("START {width}\n"),
+            (width, height) => format!("RECTSTART {width},{height}\n"),
+        };
         let is_verdict = |line: &str| matches!(first_word(line).as_str(), "OK" | "ERROR");
-        if std::mem::replace(&mut self.has_played, true) {
-            let is_reply = |line: &str| is_verdict(line) || first_word(line) == "UNKNOWN";
-            if !self
-                .ask("RESTART\n", OPTIONAL_REPLY, is_reply)
-                .is_ok_and(|answer| first_word(&answer.text) == "OK")
-            {
-                return Ok(false);
-            }
-        } else {
-            let (width, height) = (plan.size.width(), plan.size.height());
-            let start = if width == height {
-                format!("START {width}\n")
-            } else {
-                format!("RECTSTART {width},{height}\n")
-            };
-            let answer = self.ask(&start, Duration::from_millis(plan.startup_ms), is_verdict)?;
-            if first_word(&answer.text) != "OK" {
-                return Err(Failure::Forfeit(
-                    Reason::Nonsense,
-                    format!("answered {:?} to {}", excerpt(&answer.text), start.trim()),
-                ));
-            }
+        let answer = self.ask(&start, Duration::from_millis(plan.startup_ms), is_verdict)?;
+        if first_word(&answer.text) != "OK" {
+            let detail = format!("answered {:?} to {}", excerpt(&answer.text), start.trim());
+            return Err(Failure::Forfeit(Reason::Nonsense, detail));
         }
         self.send(&self.settings(plan));
-        Ok(true)
+        Ok(())
+    }
+
+    /// Sets up another game, if the engine can restart. Not every one can.
+    pub fn restart(&mut self, plan: &Plan) -> bool {
+        let answer = self.ask("RESTART\n", OPTIONAL_REPLY, is_acknowledgement);
+        let is_ready = answer.is_ok_and(|answer| first_word(&answer.text) == "OK");
+        if is_ready {
+            self.send(&self.settings(plan));
+        }
+        is_ready
     }
 
     fn settings(&self, plan: &Plan) -> String {
@@ -158,11 +171,16 @@ impl<'a> Player<'a> {
 
     /// Asks for a move or a swap2 choice. Stray replies to earlier commands are passed over.
     pub fn ask_move(&mut self, request: &str, limit: Duration) -> Result<Answer, Failure> {
-        let is_stray = |line: &str| {
-            matches!(first_word(line).as_str(), "OK" | "ERROR" | "UNKNOWN")
-                || line.contains("name=")
-        };
-        let mut answer = self.ask(request, limit, |line| !is_stray(line))?;
+        let is_stray = |line: &str| is_acknowledgement(line) || line.contains("name=");
+        let mut answer =
+            self.ask(request, limit, |line| !is_stray(line)).map_err(|failure| match failure {
+                Failure::Forfeit(Reason::Crash, detail) => {
+                    let last_words =
+                        self.last_errors().pop().map(|line| format!("; its stderr ends: {line}"));
+                    Failure::Forfeit(Reason::Crash, detail + &last_words.unwrap_or_default())
+                }
+                other => other,
+            })?;
         if let Some(fault) = own_fault(&answer.text) {
             return Err(Failure::Forfeit(Reason::Crash, fault.to_owned()));
         }
@@ -182,21 +200,22 @@ impl<'a> Player<'a> {
         limit: Duration,
         is_answer: impl Fn(&str) -> bool,
     ) -> Result<Answer, Failure> {
-        self.output.store(0, Relaxed);
+        self.settle();
         self.process.set_suspended(false);
         let start = Instant::now();
         self.send(request);
         let (mut last_words, mut last_score) = (String::new(), None);
         loop {
             let left = limit.saturating_sub(start.elapsed());
-            let heard = self.heard.recv_timeout(left.min(WATCH_INTERVAL));
-            if self.venue.interrupted.load(Relaxed) {
-                return Err(Failure::Interrupted);
+            let heard = self.listener.heard.recv_timeout(left.min(WATCH_INTERVAL));
+            if self.venue.is_disturbed() {
+                return Err(Failure::Disturbed);
             }
             let forfeit =
                 |reason, what: &str| Err(Failure::Forfeit(reason, format!("{what}{last_words}")));
             match heard {
-                Ok((text, at, score)) if at <= start + limit => {
+                Ok(Heard { text, at, score }) if at <= start + limit => {
+                    self.last_answer = Some(at);
                     last_score = score.or(last_score);
                     if is_answer(&text) {
                         return Ok(Answer {
@@ -207,7 +226,7 @@ impl<'a> Player<'a> {
                     }
                     last_words = format!(", after saying {:?}", excerpt(&text));
                 }
-                Err(RecvTimeoutError::Disconnected) if self.output.load(Relaxed) > FLOOD_BYTES => {
+                Err(RecvTimeoutError::Disconnected) if self.listener.is_flooded() => {
                     return forfeit(
                         Reason::Flood,
                         &format!("printed over {} MB without answering", FLOOD_BYTES >> 20),
@@ -258,16 +277,25 @@ impl<'a> Player<'a> {
         }
     }
 
-    fn send(&mut self, lines: &str) {
-        if let Some(log) = &self.venue.log {
-            lines.lines().for_each(|line| write_log(log, self.name, '<', line));
+    /// Some engines drop a command that comes straight after their answer, or that they are
+    /// suspended too soon to read. The wait is on nobody's clock.
+    fn settle(&mut self) {
+        if let Some(answer) = self.last_answer.take() {
+            thread::sleep(self.venue.settle.saturating_sub(answer.elapsed()));
         }
+    }
+
+    /// Lines end in CRLF, as they do from Gomocup's managers.
+    fn send(&mut self, lines: &str) {
+        self.settle();
+        self.listener.note_request(lines);
         // An engine that has gone is found out when its answer is awaited.
-        let _ = self.stdin.write_all(lines.as_bytes());
+        let _ = self.stdin.write_all(lines.replace('\n', "\r\n").as_bytes());
     }
 
     /// Pauses the engine until it is next asked something.
     pub fn suspend(&mut self) {
+        self.settle();
         self.process.set_suspended(true);
     }
 
@@ -276,76 +304,10 @@ impl<'a> Player<'a> {
         self.process.set_suspended(false);
         self.send("END\n");
         let deadline = Instant::now() + EXIT_GRACE;
-        while Instant::now() < deadline && self.heard.recv_timeout(EXIT_GRACE).is_ok() {}
+        while Instant::now() < deadline && self.listener.heard.recv_timeout(EXIT_GRACE).is_ok() {}
     }
 }
 
-/// Tengen survives a panic for a tournament's sake, but in its own matches that must show.
-fn own_fault(line: &str) -> Option<&str> {
-    line.strip_prefix("MESSAGE ").filter(|message| message.starts_with(FAULT))
-}
-
-fn first_word(line: &str) -> String {
-    excerpt(split_word(line).0).to_ascii_uppercase()
-}
-
-/// An engine's output, which ends early if it floods.
-struct Metered {
-    stdout: ChildStdout,
-    count: Arc<AtomicU64>,
-}
-
-impl Read for Metered {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        let length = self.stdout.read(buffer)?;
-        if self.count.fetch_add(length as u64, Relaxed) + length as u64 > FLOOD_BYTES {
-            return Err(std::io::ErrorKind::FileTooLarge.into());
-        }
-        Ok(length)
-    }
-}
-
-fn listen(output: Metered, sender: &SyncSender<Heard>, log: Option<(Arc<File>, String)>) {
-    let (mut output, mut score, mut is_chatting) = (BufReader::new(output), None, false);
-    while let Some(line) = read_line(&mut output) {
-        let at = Instant::now();
-        if let Some((log, name)) = &log {
-            write_log(log, name, '>', &line.text);
-        }
-        is_chatting = match first_word(&line.text).as_str() {
-            "" => continue,
-            _ if own_fault(&line.text).is_some() => false,
-            "MESSAGE" | "DEBUG" | "INFO" => true,
-            "OK" | "ERROR" | "UNKNOWN" | "SWAP" | "SUGGEST" => false,
-            // A message can hold line breaks: PentaZen prints a depth of 10 as one.
-            _ => is_chatting && !line.text.contains("name=") && !is_points(&line.text),
-        };
-        if is_chatting {
-            score = reported_score(&line.text).or(score);
-        } else if sender.send((line.text, at, score.take())).is_err() {
-            return;
-        }
-    }
-}
-
-fn is_points(line: &str) -> bool {
-    line.contains(',')
-        && line.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ",-".contains(c))
-}
-
-/// Finds `ev 35`, `Eval +M7`, `eval=-12` and the like.
-fn reported_score(message: &str) -> Option<String> {
-    let mut words = message.split([' ', '=', ':', '|', ',']).filter(|word| !word.is_empty());
-    words.find(|word| {
-        ["ev", "eval", "evaluation", "score"].iter().any(|key| key.eq_ignore_ascii_case(word))
-    })?;
-    let score = words.next()?;
-    (score.len() <= 12 && score.trim_start_matches(['+', '-', 'M']).parse::<f32>().is_ok())
-        .then(|| score.to_owned())
-}
-
-fn write_log(mut log: &File, name: &str, arrow: char, line: &str) {
-    let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
-    // A full disk shows itself when the game is stored.
-    let _ = log.write_all(format!("{now:.3} {name} {arrow} {line}\n").as_bytes());
+fn is_acknowledgement(line: &str) -> bool {
+    matches!(first_word(line).as_str(), "OK" | "ERROR" | "UNKNOWN")
 }

@@ -149,11 +149,11 @@ impl<'a> Referee<'a> {
         Ok(pairs.len())
     }
 
-    /// `None` if the game was interrupted.
+    /// `None` if the game was disturbed.
     pub fn into_record(self, ending: Result<(), Stoppage>) -> Option<GameRecord> {
         let forfeit = match ending {
             Ok(()) => None,
-            Err((_, Failure::Interrupted)) => return None,
+            Err((_, Failure::Disturbed)) => return None,
             Err((seat, Failure::Forfeit(reason, detail))) => {
                 Some((Color::of_move(seat ^ self.black_seat), reason, detail))
             }

@@ -3,85 +3,89 @@
 use std::{
     collections::HashMap,
     fs::File,
-    iter::Peekable,
     path::PathBuf,
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     thread,
+    time::Duration,
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use indicatif::ProgressBar;
 
 use super::{
-    folder::{GameRecord, Header, Journal, Reason},
-    plan::{Entrant, Fixture, Plan},
+    folder::{Binary, GameRecord, Header},
+    journal::Journal,
+    pauses::Pauses,
+    plan::{Fixture, Plan},
     player::{Failure, Player, Venue},
-    process,
+    process::{self, Program},
     referee::Referee,
-    standings::{Source, Standings},
+    roster::unused_name,
     tables,
 };
 use crate::{jobs::lock, shard::Shard};
 
+/// Long enough for the signal that ends a pause to have been handled.
+const SIGNAL_DELAY: Duration = Duration::from_millis(50);
+
 /// A plan, and how to run it on this machine. Only the plan and the shard must stay the same on resuming.
 pub struct Match {
     pub plan: Plan,
+    /// For each engine.
+    pub programs: Vec<Program>,
     pub shard: Shard,
     pub folder: PathBuf,
     pub concurrency: usize,
     pub pin: bool,
     pub log: bool,
-}
-
-/// What the tables, each playing one game at a time, share.
-struct Desk {
-    fixtures: Peekable<Box<dyn Iterator<Item = Fixture> + Send>>,
-    journal: Journal,
-    standings: Standings,
-    source: Source,
+    pub settle: Duration,
+    pub allows_changed_engines: bool,
 }
 
 impl Match {
     /// Setting `interrupted` abandons the games in progress, which resuming plays again.
-    pub fn run(self, progress: &ProgressBar, interrupted: &AtomicBool) -> Result<Standings> {
-        self.plan.validate()?;
-        let cores = self.share_cores()?;
-        let header = self.header(interrupted)?;
-        let mut standings = Standings::default();
-        let source = standings.register(&header);
-        let journal = Journal::open(&self.folder, &header, |game| {
-            standings.add(&source, &game);
-            Ok(())
-        })?;
+    pub fn run(&self, progress: &ProgressBar, interrupted: &AtomicBool) -> Result<()> {
+        let (cores, pauses) = (self.share_cores()?, Pauses::watch()?);
+        let venue = |cores, log| Venue::new(cores, log, self.settle, interrupted, &pauses);
+        let header = self.header(&venue(Vec::new(), None))?;
+        let journal = Mutex::new(Journal::open(&self.folder, &header)?);
 
-        let shard = self.shard;
-        let ours = || header.plan.fixtures().filter(move |fixture| shard.takes(fixture.game / 2));
-        progress.set_length(ours().count() as u64);
-        progress.set_position(standings.games());
+        let pairs = || header.plan.pairs().filter(|pair| self.shard.takes(pair[0].game / 2));
+        progress.set_length(pairs().flatten().count() as u64);
+        progress.set_position(lock(&journal).standings.games());
         progress.reset_eta();
-        let fixtures = (Box::new(ours()) as Box<dyn Iterator<Item = Fixture> + Send>).peekable();
-        let desk = Mutex::new(Desk { fixtures, journal, standings, source });
-        let run_table = |(number, cores)| {
-            let venue = Venue { cores, log: self.open_log(number)?, interrupted };
-            let result = Table { header: &header, venue: &venue, players: HashMap::new() }
-                .run(&desk, progress);
-            interrupted.fetch_or(result.is_err(), Relaxed);
-            result
+        let pairs = Mutex::new(pairs().take_while(|_| lock(&journal).standings.verdict.is_none()));
+        let work = |(number, cores)| {
+            let venue = venue(cores, self.open_log(number)?);
+            let mut worker =
+                Worker { job: self, header: &header, venue: &venue, players: HashMap::new() };
+            let pairs = std::iter::from_fn(|| lock(&pairs).next());
+            for fixture in pairs.flatten().filter(|fixture| !lock(&journal).has(fixture.game)) {
+                let Some(game) = worker.play(fixture)? else { return Ok(()) };
+                let mut journal = lock(&journal);
+                journal.append(&game)?;
+                progress.inc(1);
+                if !progress.is_hidden() {
+                    progress.set_message(tables::one_line(&journal.standings));
+                }
+            }
+            worker.players.into_values().for_each(Player::dismiss);
+            anyhow::Ok(())
         };
+        let work = |share| work(share).inspect_err(|_| interrupted.store(true, Relaxed));
         thread::scope(|scope| {
-            let tables: Vec<_> =
-                (1..).zip(cores).map(|table| scope.spawn(move || run_table(table))).collect();
-            tables
+            let workers: Vec<_> =
+                (1..).zip(cores).map(|share| scope.spawn(move || work(share))).collect();
+            workers
                 .into_iter()
-                .try_for_each(|table| table.join().map_err(|_| anyhow!("a table failed"))?)
-        })?;
-        Ok(desk.into_inner().unwrap_or_else(PoisonError::into_inner).standings)
+                .try_for_each(|worker| worker.join().map_err(|_| anyhow!("a worker failed"))?)
+        })
     }
 
-    /// Each table's cores. Its two engines share them, since only one thinks at a time.
+    /// Each worker's cores. Its two engines share them, since only one thinks at a time.
     fn share_cores(&self) -> Result<Vec<Vec<usize>>> {
         if !self.pin {
             return Ok(vec![Vec::new(); self.concurrency]);
@@ -99,118 +103,134 @@ impl Match {
     }
 
     /// The folder's header, if it is of this match, or a new one. Either way every engine must start.
-    fn header(&self, interrupted: &AtomicBool) -> Result<Header> {
+    fn header(&self, venue: &Venue) -> Result<Header> {
         let stored = Header::resume(&self.folder, &self.plan, self.shard)?;
-        let venue = Venue { cores: Vec::new(), log: None, interrupted };
         let mut names: Vec<String> = Vec::new();
-        for entrant in &self.plan.engines {
-            let name = probe(entrant, &self.plan, &venue, stored.is_none());
+        for (engine, entrant) in self.plan.engines.iter().enumerate() {
+            let mut player = loop {
+                venue.begin();
+                match self.start(engine, "", venue)? {
+                    Some(player) => break player,
+                    None => ensure!(!venue.is_interrupted(), "interrupted"),
+                }
+            };
             let name =
-                name.with_context(|| format!("the engine {:?} cannot start", entrant.command))?;
-            let mut variants = std::iter::once(name.clone())
-                .chain((2..).map(|number| format!("{name} #{number}")));
-            names.extend(variants.find(|variant| !names.contains(variant)));
+                entrant.name.clone().or_else(|| stored.is_none().then(|| player.ask_name())?);
+            player.dismiss();
+            let file_name = entrant.command.rsplit(['/', '\\']).next().unwrap_or_default();
+            names.push(unused_name(name.as_deref().unwrap_or(file_name), &names));
         }
-        Ok(stored.unwrap_or_else(|| Header::new(self.plan.clone(), names, self.shard)))
+        let mut header =
+            stored.unwrap_or_else(|| Header::new(self.plan.clone(), names, self.shard));
+        header.binaries.resize_with(self.programs.len(), Binary::default);
+        for ((binary, program), name) in
+            header.binaries.iter_mut().zip(&self.programs).zip(&header.names)
+        {
+            ensure!(
+                self.allows_changed_engines
+                    || binary.hashes.last().is_none_or(|hash| *hash == program.hash),
+                "the files of {name} are not those that played the games in {}; restore them, or use another --out, or pass --allow-changed-engines",
+                self.folder.display()
+            );
+            binary.arguments.clone_from(&program.arguments);
+            binary.hashes.push(program.hash.clone());
+            binary.hashes.dedup();
+        }
+        Ok(header)
     }
 
-    fn open_log(&self, table: usize) -> Result<Option<Arc<File>>> {
-        let path = self.folder.join(format!("table-{table}.log"));
+    /// A process that is ready for a game, or `None` if the match was disturbed meanwhile. An engine
+    /// that cannot start has lost no game, so that is an error.
+    fn start<'a>(
+        &'a self,
+        engine: usize,
+        name: &str,
+        venue: &'a Venue,
+    ) -> Result<Option<Player<'a>>> {
+        let (entrant, program) = (&self.plan.engines[engine], &self.programs[engine]);
+        let start = || {
+            program.check()?;
+            let mut player = Player::launch(entrant, program, name, venue)?;
+            match player.start(&self.plan) {
+                Ok(()) => program.check().map(|()| Some(player)),
+                Err(Failure::Forfeit(_, detail)) if !was_disturbed(venue) => {
+                    let errors: String =
+                        player.last_errors().iter().map(|line| format!("\n  {line}")).collect();
+                    bail!(
+                        "it {detail}{}{errors}",
+                        if errors.is_empty() { "" } else { "; its stderr ends:" }
+                    )
+                }
+                Err(_) => Ok(None),
+            }
+        };
+        start().with_context(|| format!("the engine {:?} cannot start", entrant.command))
+    }
+
+    fn open_log(&self, worker: usize) -> Result<Option<Arc<File>>> {
+        let path = self.folder.join(format!("table-{worker}.log"));
         let open = || File::options().create(true).append(true).open(&path).map(Arc::new);
         self.log.then(open).transpose().with_context(|| format!("cannot open {}", path.display()))
     }
 }
 
-/// Starts an engine once, and finds it a name.
-fn probe(entrant: &Entrant, plan: &Plan, venue: &Venue, wants_name: bool) -> Result<String> {
-    let mut player = Player::launch(entrant, "", venue)?;
-    match player.new_game(plan) {
-        Ok(_) => {}
-        Err(Failure::Forfeit(_, detail)) => bail!("it {detail}"),
-        Err(Failure::Interrupted) => bail!("interrupted"),
-    }
-    let name = entrant.name.clone().or_else(|| wants_name.then(|| player.ask_name()).flatten());
-    player.dismiss();
-    Ok(name.unwrap_or_else(|| {
-        entrant.command.rsplit(['/', '\\']).next().unwrap_or_default().to_owned()
-    }))
+/// Asked after a failure, which the end of a pause may have outrun.
+fn was_disturbed(venue: &Venue) -> bool {
+    thread::sleep(SIGNAL_DELAY);
+    venue.is_disturbed()
 }
 
-struct Table<'a> {
+/// Plays one game at a time.
+struct Worker<'a> {
+    job: &'a Match,
     header: &'a Header,
     venue: &'a Venue<'a>,
     /// The engines of the last game, still running, by their place in the plan.
     players: HashMap<usize, Player<'a>>,
 }
 
-impl Table<'_> {
-    fn run(mut self, desk: &Mutex<Desk>, progress: &ProgressBar) -> Result<()> {
-        while let Some(pair) = { lock(desk).next_pair() } {
-            for fixture in pair {
-                let Some(game) = self.play(fixture)? else { return Ok(()) };
-                lock(desk).store(&game, progress)?;
+impl Worker<'_> {
+    /// Begins the game again after each pause. `None` if the match is interrupted.
+    fn play(&mut self, fixture: Fixture) -> Result<Option<GameRecord>> {
+        while !self.venue.is_interrupted() {
+            self.venue.begin();
+            match self.attempt(fixture)? {
+                Some(game) if !self.venue.is_disturbed() => return Ok(Some(game)),
+                _ => self.players.clear(),
             }
         }
-        self.players.into_values().for_each(Player::dismiss);
-        Ok(())
+        Ok(None)
     }
 
-    fn play(&mut self, fixture: Fixture) -> Result<Option<GameRecord>> {
-        let plan = &self.header.plan;
+    fn attempt(&mut self, fixture: Fixture) -> Result<Option<GameRecord>> {
+        let Header { plan, names, .. } = self.header;
         let leaving =
             self.players.extract_if(|engine, _| plan.fresh || !fixture.seats.contains(engine));
         leaving.for_each(|(_, player)| player.dismiss());
+        for engine in fixture.seats {
+            if !self.players.get_mut(&engine).is_some_and(|player| player.restart(plan)) {
+                self.players.remove(&engine);
+                let Some(player) = self.job.start(engine, &names[engine], self.venue)? else {
+                    return Ok(None);
+                };
+                self.players.insert(engine, player);
+            }
+        }
 
         let mut referee = Referee::new(plan, fixture)?;
-        let seated = (0..2)
-            .try_for_each(|seat| self.seat(fixture.seats[seat]).map_err(|failure| (seat, failure)));
-        let ending = seated.and_then(|()| {
-            let players = self.players.get_disjoint_mut([&fixture.seats[0], &fixture.seats[1]]);
-            referee.play(&mut players.map(|player| player.expect("both are seated")))
-        });
+        let players = self.players.get_disjoint_mut([&fixture.seats[0], &fixture.seats[1]]);
+        let ending = referee.play(&mut players.map(|player| player.expect("both have started")));
         if let Err((seat, _)) = &ending {
-            self.players.remove(&fixture.seats[*seat]);
+            let engine = fixture.seats[*seat];
+            self.players.remove(&engine);
+            if was_disturbed(self.venue) {
+                return Ok(None);
+            }
+            // Replacing an engine's files under it can be what made it fail.
+            self.job.programs[engine]
+                .check()
+                .with_context(|| format!("{} cannot go on", names[engine]))?;
         }
-        // An engine that was stopped along with us has not crashed.
-        Ok(referee.into_record(ending).filter(|_| !self.venue.interrupted.load(Relaxed)))
-    }
-
-    fn seat(&mut self, engine: usize) -> Result<(), Failure> {
-        let Header { plan, names, .. } = self.header;
-        if let Some(player) = self.players.get_mut(&engine)
-            && player.new_game(plan)?
-        {
-            return Ok(());
-        }
-        self.players.remove(&engine);
-        let player = Player::launch(&plan.engines[engine], &names[engine], self.venue);
-        let mut player =
-            player.map_err(|error| Failure::Forfeit(Reason::Crash, format!("{error:#}")))?;
-        player.new_game(plan)?;
-        self.players.insert(engine, player);
-        Ok(())
-    }
-}
-
-impl Desk {
-    /// The games of the next pair that are still to be played.
-    fn next_pair(&mut self) -> Option<Vec<Fixture>> {
-        if self.standings.verdict.is_some() {
-            return None;
-        }
-        let is_due = |fixture: &Fixture| !self.standings.has(&self.source, fixture.game);
-        let first = self.fixtures.find(is_due)?;
-        let second = self.fixtures.next_if(|next| next.game / 2 == first.game / 2).filter(is_due);
-        Some([first].into_iter().chain(second).collect())
-    }
-
-    fn store(&mut self, game: &GameRecord, progress: &ProgressBar) -> Result<()> {
-        self.journal.append(game)?;
-        self.standings.add(&self.source, game);
-        progress.inc(1);
-        if !progress.is_hidden() {
-            progress.set_message(tables::one_line(&self.standings));
-        }
-        Ok(())
+        Ok(referee.into_record(ending))
     }
 }

@@ -33,7 +33,7 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn is_over(&self) -> bool {
-        self.game.outcome().is_some()
+        self.game.outcome().or_else(|| self.plan.adjudication.verdict(&self.scores)).is_some()
             || self.plan.draw_after.is_some_and(|stones| self.game.moves().len() >= stones)
     }
 
@@ -65,7 +65,10 @@ impl<'a> Sheet<'a> {
             }
             (None, Some(outcome @ Outcome::Win(_))) => (outcome, Reason::Five, String::new()),
             (None, Some(Outcome::Draw)) => (Outcome::Draw, Reason::Full, String::new()),
-            (None, None) => (Outcome::Draw, Reason::Limit, String::new()),
+            (None, None) => match self.plan.adjudication.verdict(&self.scores) {
+                Some(outcome) => (outcome, Reason::Adjudicated, String::new()),
+                None => (Outcome::Draw, Reason::Limit, String::new()),
+            },
         };
         GameRecord {
             game: self.fixture.game,

@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
     path::PathBuf,
 };
 
@@ -11,15 +12,16 @@ use super::{
     folder::{self, GameRecord, Header, Reason, Winner},
     plan::Plan,
     rating::{Rating, Share, Tally, rate_all},
+    roster::Roster,
     sprt::{Hypothesis, Sprt},
 };
 use crate::game::{Color, Outcome};
 
-/// Engines are the same if their names are. Folders with the same plan are shards or copies of
-/// one match, so a game that is in two of them counts once.
+/// A game that is in two copies of one run's folder counts once.
 #[derive(Default)]
 pub struct Standings {
-    pub names: Vec<String>,
+    pub roster: Roster,
+    /// Those that differ in more than their number of games.
     pub plans: Vec<Plan>,
     /// By the engines' places in `names`, the lower first, and from its side.
     tallies: BTreeMap<[usize; 2], Tally>,
@@ -28,22 +30,32 @@ pub struct Standings {
     pub verdict: Option<Hypothesis>,
     /// Of the pairs, those in which one colour won both games: the measure of an unfair book.
     pub one_colour: Share,
-    seen: HashSet<(usize, u64)>,
-    /// The games that wait for their partner, by plan and pair: who played, the half-points, and the winner.
-    unpaired: HashMap<(usize, u64), ([usize; 2], usize, Winner)>,
+    /// The games that only repeat another's moves between the same engines.
+    pub repeats: u64,
+    /// Digests of each game, and of its moves and players alone.
+    seen: HashSet<u64>,
+    seen_moves: HashSet<u64>,
+    /// The games that wait for their partner, by source and number: who played, the half-points, and the winner.
+    unpaired: HashMap<(u64, u64), ([usize; 2], usize, Winner)>,
 }
 
 /// How a folder's games enter the standings.
 pub struct Source {
-    plan: usize,
-    pub engines: Vec<usize>,
+    /// A digest of its run and its plan.
+    run: u64,
+    engines: Vec<usize>,
+}
+
+fn digest(parts: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(parts)
 }
 
 impl Standings {
-    /// Reads folders, and passes each game that counts to `each` once it is in the standings.
+    /// Reads folders, and passes each game that counts to `each` once it is in the standings, with
+    /// the names that black and white have there.
     pub fn read(
         folders: &[PathBuf],
-        mut each: impl FnMut(&Self, &Header, GameRecord) -> Result<()>,
+        mut each: impl FnMut(&Self, &Header, &GameRecord, [&str; 2]) -> Result<()>,
     ) -> Result<Self> {
         let mut standings = Self::default();
         for path in folders {
@@ -51,36 +63,41 @@ impl Standings {
                 .with_context(|| format!("{} is not a match's folder", path.display()))?;
             let source = standings.register(&header);
             folder::read_games(path, &header, |game| {
-                if standings.add(&source, &game) { each(&standings, &header, game) } else { Ok(()) }
+                if !standings.add(&source, &game) {
+                    return Ok(());
+                }
+                let names = [game.black, game.white]
+                    .map(|place| &*standings.names()[source.engines[place]]);
+                each(&standings, &header, &game, names)
             })?;
         }
         Ok(standings)
     }
 
+    pub fn names(&self) -> &[String] {
+        &self.roster.names
+    }
+
     pub fn register(&mut self, header: &Header) -> Source {
-        fn place<T: PartialEq + Clone>(list: &mut Vec<T>, item: &T) -> usize {
-            list.iter().position(|known| known == item).unwrap_or_else(|| {
-                list.push(item.clone());
-                list.len() - 1
-            })
-        }
-        let engines = header.names.iter().map(|name| place(&mut self.names, name)).collect();
-        Source { plan: place(&mut self.plans, &header.plan), engines }
+        let plan = Plan { games: 0, ..header.plan.clone() };
+        let place = self.plans.iter().position(|known| *known == plan).unwrap_or_else(|| {
+            self.plans.push(plan);
+            self.plans.len() - 1
+        });
+        Source { run: digest((&header.run, place)), engines: self.roster.register(header) }
     }
 
-    pub fn has(&self, source: &Source, game: u64) -> bool {
-        self.seen.contains(&(source.plan, game))
-    }
-
-    /// Returns whether the game was new.
+    /// Returns whether the game was new. Copies of a folder can go on apart, and version 1 named
+    /// no run, so the game's own contents count too.
     pub fn add(&mut self, source: &Source, game: &GameRecord) -> bool {
-        if !self.seen.insert((source.plan, game.game)) {
+        if !self.seen.insert(digest((source.run, game.game, &game.moves, &game.ms, game.winner))) {
             return false;
         }
         let (outcome, players) = (
             Outcome::from(game.winner),
             [game.black, game.white].map(|engine| source.engines[engine]),
         );
+        self.repeats += u64::from(!self.seen_moves.insert(digest((players, &game.moves))));
         if let (Outcome::Win(winner), true) = (outcome, game.reason.is_forfeit()) {
             *self.forfeits.entry((players[!winner as usize], game.reason)).or_default() += 1;
         }
@@ -89,14 +106,17 @@ impl Standings {
             [side, !side].map(|color| players[color as usize]),
             (2.0 * outcome.points_for(side)) as usize,
         );
-        let pair = (source.plan, game.game / 2);
-        let partner =
-            self.unpaired.remove(&pair).filter(|&(its_pairing, ..)| its_pairing == pairing);
+        let partner = self
+            .unpaired
+            .remove(&(source.run, game.game ^ 1))
+            .filter(|&(its_pairing, ..)| its_pairing == pairing);
         match partner {
             Some((.., winner)) => {
                 self.one_colour.add(winner == game.winner && winner != Winner::Draw)
             }
-            None => drop(self.unpaired.insert(pair, (pairing, halves, game.winner))),
+            None => {
+                _ = self.unpaired.insert((source.run, game.game), (pairing, halves, game.winner))
+            }
         }
         self.tallies.entry(pairing).or_default().add(halves, partner.map(|(_, halves, _)| halves));
         self.verdict = self.verdict.or_else(|| self.sprt()?.verdict(&self.tally(0, 1).pairs));
@@ -109,7 +129,7 @@ impl Standings {
 
     pub fn sprt(&self) -> Option<Sprt> {
         match &self.plans[..] {
-            [only] => only.sprt,
+            [only] if self.names().len() == 2 => only.sprt,
             _ => None,
         }
     }
@@ -128,11 +148,41 @@ impl Standings {
     /// An engine's losses, draws and wins against everyone.
     pub fn totals(&self, engine: usize) -> [u64; 3] {
         [0, 1, 2].map(|result| {
-            (0..self.names.len()).map(|other| self.tally(engine, other).games[result]).sum()
+            (0..self.names().len()).map(|other| self.tally(engine, other).games[result]).sum()
         })
     }
 
+    /// For each engine, the last that a chain of games connects it to. Only engines with the same
+    /// anchor are on one scale.
+    pub fn anchors(&self) -> Vec<usize> {
+        let mut anchors: Vec<usize> = (0..self.names().len()).collect();
+        for pairing in self.tallies.keys() {
+            let [one, other] = pairing.map(|engine| anchors[engine]);
+            anchors
+                .iter_mut()
+                .filter(|anchor| **anchor == one.min(other))
+                .for_each(|anchor| *anchor = one.max(other));
+        }
+        anchors
+    }
+
+    /// Each engine's, above its anchor.
     pub fn ratings(&self) -> Vec<Rating> {
-        rate_all(self.names.len(), &self.pairings())
+        let (anchors, pairings) = (self.anchors(), self.pairings());
+        let mut ratings = vec![Rating::default(); anchors.len()];
+        for anchor in (0..anchors.len()).filter(|&engine| anchors[engine] == engine) {
+            let group: Vec<usize> =
+                (0..=anchor).filter(|&engine| anchors[engine] == anchor).collect();
+            let place = |engine| group.binary_search(&engine).ok();
+            let within = |&([one, other], tally): &([usize; 2], _)| {
+                Some(([place(one)?, place(other)?], tally))
+            };
+            let own: Vec<_> = pairings.iter().filter_map(within).collect();
+            group
+                .iter()
+                .zip(rate_all(group.len(), &own))
+                .for_each(|(&engine, rating)| ratings[engine] = rating);
+        }
+        ratings
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{
-    plan::Plan,
+    plan::{Entrant, Plan},
     rating::{Share, Tally},
     standings::Standings,
 };
@@ -16,7 +16,7 @@ pub fn record([losses, draws, wins]: [u64; 3]) -> String {
 pub fn one_line(standings: &Standings) -> String {
     let mut line = format!(
         "{} {}, Elo {}",
-        standings.names[0],
+        standings.names()[0],
         record(standings.totals(0)),
         standings.ratings()[0]
     );
@@ -26,7 +26,13 @@ pub fn one_line(standings: &Standings) -> String {
     line
 }
 
-pub fn describe(plan: &Plan) -> String {
+pub fn conditions(standings: &Standings) -> Vec<String> {
+    let mut conditions: Vec<String> = standings.plans.iter().map(describe).collect();
+    conditions.dedup();
+    conditions
+}
+
+fn describe(plan: &Plan) -> String {
     let mut clocks: Vec<String> = plan.engines.iter().map(|engine| engine.tc.to_string()).collect();
     clocks.dedup();
     format!(
@@ -39,12 +45,14 @@ pub fn describe(plan: &Plan) -> String {
 }
 
 pub fn text(standings: &Standings) -> String {
-    let (names, ratings) = (&standings.names, standings.ratings());
-    let conditions: Vec<String> = standings.plans.iter().map(describe).collect();
-    let mut text = format!("{} games: {}\n\n", standings.games(), conditions.join("; "));
+    let (names, ratings, anchors) = (standings.names(), standings.ratings(), standings.anchors());
+    let mut text = format!("{} games: {}\n\n", standings.games(), conditions(standings).join("; "));
 
     let mut order: Vec<usize> = (0..names.len()).collect();
-    order.sort_by(|&one, &other| ratings[other].elo.total_cmp(&ratings[one].elo));
+    order.sort_by(|&one, &other| {
+        anchors[one].cmp(&anchors[other]).then(ratings[other].elo.total_cmp(&ratings[one].elo))
+    });
+    let is_split = anchors.iter().any(|anchor| *anchor != anchors[0]);
     let heading = ["Engine", "Elo (95%)", "Score", "W-L-D"].map(str::to_owned);
     let mut rows = vec![
         heading
@@ -56,8 +64,10 @@ pub fn text(standings: &Standings) -> String {
         let totals @ [losses, draws, wins] = standings.totals(engine);
         let score =
             100.0 * (wins as f64 + draws as f64 / 2.0) / (wins + draws + losses).max(1) as f64;
-        let rating = if engine + 1 == names.len() {
+        let rating = if anchors[engine] == engine {
             "0 (anchor)".to_owned()
+        } else if is_split {
+            format!("{} over {}", ratings[engine], names[anchors[engine]])
         } else {
             ratings[engine].to_string()
         };
@@ -73,6 +83,9 @@ pub fn text(standings: &Standings) -> String {
         rows.push(row);
     }
     text += &align(&rows);
+    if is_split {
+        text += "No chain of games connects all these engines, so each group is rated from its own anchor.\n";
+    }
 
     let mut rows = vec![
         ["Pairing", "Elo (95%)", "Pairs of 0, ½, 1, 1½, 2 points"].map(str::to_owned).to_vec(),
@@ -89,6 +102,12 @@ pub fn text(standings: &Standings) -> String {
 
     if let share @ Share { count, total: total @ 1.. } = standings.one_colour {
         text += &format!("One colour won both games in {count} of {total} pairs: {share}.\n");
+    }
+    if standings.repeats > 0 {
+        text += &format!(
+            "{} games repeat another's moves, so the errors are too small.\n",
+            standings.repeats
+        );
     }
     if standings.forfeits.is_empty() {
         text += "No forfeits.\n";
@@ -129,26 +148,35 @@ pub fn tally_json(tally: Tally) -> Value {
 
 /// docs/arena.md lists these fields. Programs rely on them: add, but never change or remove.
 pub fn json(standings: &Standings) -> Value {
+    let anchors = standings.anchors();
+    let setup = |(entrant, hashes): (&Entrant, &[String])| {
+        let mut fields = json!(entrant);
+        fields["sha256"] = json!(hashes);
+        fields
+    };
     let engine = |(engine, rating): (usize, super::rating::Rating)| {
         let [losses, draws, wins] = standings.totals(engine);
         let own_forfeits = standings.forfeits.iter().filter(|((who, _), _)| *who == engine);
         let forfeits: serde_json::Map<_, _> =
             own_forfeits.map(|((_, reason), count)| (reason.name(), json!(count))).collect();
         json!({
-            "name": standings.names[engine], "wins": wins, "losses": losses, "draws": draws,
+            "name": standings.names()[engine], "wins": wins, "losses": losses, "draws": draws,
             "elo": tenths(rating.elo), "error": tenths(rating.error), "forfeits": forfeits,
+            "anchor": standings.names()[anchors[engine]],
+            "setups": Value::from_iter(standings.roster.entrants(engine).into_iter().map(setup)),
         })
     };
     let pairing = |([one, other], tally): ([usize; 2], Tally)| {
         let mut fields = tally_json(tally);
-        fields["engine"] = json!(standings.names[one]);
-        fields["opponent"] = json!(standings.names[other]);
+        fields["engine"] = json!(standings.names()[one]);
+        fields["opponent"] = json!(standings.names()[other]);
         fields
     };
     json!({
         "games": standings.games(),
         "engines": standings.ratings().into_iter().enumerate().map(engine).collect::<Vec<_>>(),
         "pairings": standings.pairings().into_iter().map(pairing).collect::<Vec<_>>(),
+        "repeats": standings.repeats,
         "one_colour": { "pairs": standings.one_colour.count, "of": standings.one_colour.total },
         "sprt": standings.sprt().map(|sprt| sprt.json(&standings.tally(0, 1).pairs, standings.verdict)),
     })

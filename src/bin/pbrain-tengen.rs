@@ -4,12 +4,12 @@ use std::{
     ffi::OsString,
     fs::File,
     io::{Write, stdin, stdout},
-    path::Path,
+    path::PathBuf,
     process::ExitCode,
     sync::Arc,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use tengen::{
     engine::{Level, MAX_THREADS},
     net::Weights,
@@ -47,7 +47,7 @@ fn main() -> ExitCode {
 
 /// `None` if the arguments only asked for something to be printed.
 fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Option<Options>> {
-    let (mut weights, mut threads, mut level, mut log) = (None, 1, Level::FULL, None);
+    let (mut net, mut threads, mut level, mut log) = (None, 1, Level::FULL, None);
     let print = |text: &str| Ok(writeln!(stdout(), "{text}").map(|()| None)?);
     while let Some(argument) = arguments.next() {
         let argument = argument.to_string_lossy();
@@ -76,17 +76,20 @@ fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Option<Options
                     .with_context(|| format!("--threads takes a number from 1 to {MAX_THREADS}"))?;
             }
             "--level" => level = value()?.to_string_lossy().parse()?,
-            "--net" => weights = Some(Arc::new(Weights::load(Path::new(&value()?))?)),
-            "--log" => {
-                let path = value()?;
-                let file = File::options().create(true).append(true).open(&path);
-                log =
-                    Some(file.with_context(|| format!("cannot open the log {}", path.display()))?);
-            }
+            "--net" => net = Some(PathBuf::from(value()?)),
+            "--log" => log = Some(PathBuf::from(value()?)),
             // Yixin-Board passes this on Windows.
             "--force-utf8" => {}
             _ => bail!("unknown option {flag}; see --help"),
         }
     }
-    Ok(Some(Options { weights: weights.unwrap_or_else(Weights::embedded), threads, level, log }))
+    let weights =
+        net.as_deref().map_or(Ok(Weights::embedded()), |net| Weights::load(net).map(Arc::new))?;
+    let open_log = |path: PathBuf| {
+        let is_net = |net| path.is_file() && same_file::is_same_file(&path, net).unwrap_or(false);
+        ensure!(!net.is_some_and(is_net), "the log would damage the net {}", path.display());
+        let file = File::options().create(true).append(true).open(&path);
+        file.with_context(|| format!("cannot open the log {}", path.display()))
+    };
+    Ok(Some(Options { weights, threads, level, log: log.map(open_log).transpose()? }))
 }

@@ -13,7 +13,7 @@ use crate::{
     arena::time_control::parse_seconds,
     engine::Engine,
     search::{Budget, Limits, Observer, Report, Table},
-    storage,
+    storage::Output,
     study::{Review, json, svg, words},
 };
 
@@ -95,6 +95,8 @@ impl Args {
     }
 
     fn review(&self, subject: &Subject, engine: &mut Engine) -> Result<()> {
+        let mut guard = self.net.guard().reading(self.subject.file());
+        let (sgf, svg) = (guard.optional(&self.sgf)?, guard.optional(&self.svg)?);
         let progress = progress_bar("positions");
         progress.set_length(
             (subject.game.moves().len() + usize::from(subject.game.outcome().is_none())) as u64,
@@ -106,12 +108,10 @@ impl Args {
         let review = Review::of(&subject.game, engine, limits, &())?;
         progress.finish_and_clear();
         // The review is printed even if a file cannot be written, and written even if nobody reads on.
-        let save = |path: &Option<PathBuf>, render: fn(&_, &_) -> String| {
-            path.iter().try_for_each(|path| {
-                storage::write_whole(path, render(&subject.record, &review).as_bytes())
-            })
+        let save = |output: Option<Output>, render: fn(&_, &_) -> String| {
+            output.map_or(Ok(()), |output| output.write(render(&subject.record, &review)))
         };
-        let saved = [save(&self.sgf, words::annotated_sgf), save(&self.svg, svg::draw)];
+        let saved = [save(sgf, words::annotated_sgf), save(svg, svg::draw)];
         if self.json {
             let mut answer = subject.describe(json::review(&review));
             answer["players"] = json!(subject.record.players);

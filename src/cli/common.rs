@@ -13,6 +13,7 @@ use crate::{
     engine::MAX_THREADS,
     game::{League, Rule, Size},
     net::Weights,
+    storage::Guard,
     train::bootstrap,
 };
 
@@ -62,6 +63,11 @@ pub struct NetArgs {
 }
 
 impl NetArgs {
+    /// A guard that knows of the net's file.
+    pub fn guard(&self) -> Guard {
+        Guard::default().reading(&self.net)
+    }
+
     pub fn load(&self) -> Result<Arc<Weights>> {
         match self.bootstrap {
             true => Ok(Arc::new(bootstrap::hand_set_weights())),

@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgMatches, Args as _, FromArgMatches};
+use rand::seq::SliceRandom;
 
 use super::{
     common::{parse_threads, progress_bar},
@@ -15,15 +16,18 @@ use super::{
 };
 use crate::{
     arena::{
+        adjudication::{Adjudication, Agreement},
         book,
         plan::{Entrant, Plan},
+        process::Program,
         runner::Match,
         sprt::Sprt,
         time_control::{TimeControl, parse_seconds},
     },
     game::{League, Rule, Size, notation::format_pos},
     record::openings,
-    shard::Shard,
+    shard::{Shard, item_rng},
+    storage::Guard,
 };
 
 #[derive(clap::Args)]
@@ -35,13 +39,13 @@ pub struct Args {
     /// A setting for the --engine just before it: name, dir, tc, nodes, depth, threads, memory or info.KEY.
     #[arg(long, value_name = "KEY=VALUE")]
     with: Vec<String>,
-    /// Games for each pairing. Every opening is played with both colours.
+    /// Games for each pairing. Every opening is played with both colours. A larger number extends a match.
     #[arg(long, default_value_t = 100)]
     games: u64,
     /// The folder for the games. Running the same command again resumes.
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// A TOML file of these same options. Flags overrule it.
+    /// A TOML file of these same options. Flags overrule it, but --engine adds to its engines.
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 
@@ -53,12 +57,21 @@ pub struct Args {
     /// A book in pos or offset notation. [default: a built-in balanced book]
     #[arg(long, value_name = "FILE", help_heading = "The games")]
     openings: Option<PathBuf>,
+    /// Play the openings in an order drawn from this seed.
+    #[arg(long, value_name = "SEED", conflicts_with = "swap2", help_heading = "The games")]
+    shuffle: Option<u64>,
     /// Let the engines open by swap2.
     #[arg(long, conflicts_with = "openings", help_heading = "The games")]
     swap2: bool,
     /// Call a draw at this many stones, or 0 for never. [default: 200 in renju, as in Gomocup]
     #[arg(long, value_name = "N", help_heading = "The games")]
     draw_after: Option<usize>,
+    /// End a game once both engines have put one side ahead by SCORE for MOVES (3) moves each.
+    #[arg(long, value_name = "SCORE[,MOVES[,STONES]]", help_heading = "The games")]
+    adjudicate_win: Option<Agreement>,
+    /// The same for a draw, with both scores within SCORE of zero and at least STONES on the board.
+    #[arg(long, value_name = "SCORE[,MOVES[,STONES]]", help_heading = "The games")]
+    adjudicate_draw: Option<Agreement>,
     /// Pair only the first engine with each of the others.
     #[arg(long, help_heading = "The games")]
     gauntlet: bool,
@@ -101,7 +114,13 @@ pub struct Args {
     /// Seconds that an engine has to answer START, off the clock.
     #[arg(long, default_value = "10", value_parser = parse_seconds, help_heading = "Running")]
     startup: Duration,
-    /// Write every line to and from the engines into the folder.
+    /// Seconds to leave an engine alone after each answer, off the clock.
+    #[arg(long, default_value = "0.005", value_parser = parse_seconds, help_heading = "Running")]
+    settle: Duration,
+    /// Resume even if an engine's files are not those that played the earlier games.
+    #[arg(long, help_heading = "Running")]
+    allow_changed_engines: bool,
+    /// Write every line to and from the engines, and their stderr, into the folder.
     #[arg(long, help_heading = "Running")]
     log: bool,
     /// Play only part I of N of the match.
@@ -129,7 +148,16 @@ pub fn run(args: Args, matches: &ArgMatches) -> Result<()> {
         command.try_get_matches_from(flags).map_err(first_line)
     };
     let matches = parse().with_context(|| format!("cannot use {}", config.display()))?;
-    Args::from_arg_matches(&matches)?.play(&matches)
+    let merged = Args::from_arg_matches(&matches)?;
+    let (added, all) = (args.engines.len(), merged.engines.len());
+    if (1..all).contains(&added) {
+        eprintln!(
+            "note: {all} engines will play: {} from {}, and {added} from --engine",
+            all - added,
+            config.display()
+        );
+    }
+    merged.play(&matches)
 }
 
 impl Args {
@@ -139,10 +167,22 @@ impl Args {
             self.out.clone().context("--out DIR is required: it is where the games are kept")?;
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         let plan = self.plan(self.entrants(matches)?)?;
+        plan.validate()?;
+        let find = |Entrant { command, dir, .. }: &Entrant| {
+            Program::find(command, dir.as_deref())
+                .with_context(|| format!("the engine {command:?} cannot start"))
+        };
+        let programs: Vec<_> = plan.engines.iter().map(find).collect::<Result<_>>()?;
+        let guard = Guard::default().reading(self.config.iter().chain(&self.openings));
+        let guard =
+            self.outputs.check(&folder, guard.reading(programs.iter().flat_map(Program::files)))?;
         ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?;
         let progress = progress_bar("games");
         let job = Match {
             plan,
+            programs,
+            settle: self.settle,
+            allows_changed_engines: self.allow_changed_engines,
             shard,
             folder: folder.clone(),
             concurrency: self.concurrency,
@@ -152,17 +192,18 @@ impl Args {
         let result = job.run(&progress, &INTERRUPTED);
         progress.finish_and_clear();
         result?;
-        self.outputs.report(&[folder])?;
+        self.outputs.report(&[folder], guard)?;
         ensure!(!INTERRUPTED.load(Relaxed), "interrupted; the same command resumes the match");
         Ok(())
     }
 
     fn plan(&self, engines: Vec<Entrant>) -> Result<Plan> {
-        let book = match &self.openings {
+        let mut book = match &self.openings {
             _ if self.swap2 => Vec::new(),
             Some(path) => openings::read(path, self.rule, self.size)?,
             None => book::builtin(League { rule: self.rule, size: self.size })?,
         };
+        self.shuffle.inspect(|&seed| book.shuffle(&mut item_rng(seed, 0)));
         Ok(Plan {
             engines,
             games: self.games,
@@ -181,6 +222,8 @@ impl Args {
             suspend: self.suspend,
             fresh: self.fresh,
             sprt: self.sprt,
+            shuffle: self.shuffle,
+            adjudication: Adjudication { win: self.adjudicate_win, draw: self.adjudicate_draw },
         })
     }
 

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::common::{LeagueArgs, NetArgs, all_cores, parse_threads, progress_bar, say};
-use crate::{storage, train::mine::Mine};
+use crate::train::mine::Mine;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,13 +26,13 @@ pub struct Args {
 }
 
 pub fn run(Args { out, count, nodes, leagues, seed, threads, net }: Args) -> Result<()> {
-    storage::check_writable(&out)?;
+    let output = net.guard().output(&out)?;
     let progress = progress_bar("positions");
     let choices = Mine { leagues: leagues.list(), count, nodes, seed, threads }
         .run(&net.load()?, &progress)?;
     progress.finish_and_clear();
     let text: String = choices.iter().map(|choice| format!("{choice}\n")).collect();
-    storage::write_whole(&out, text.as_bytes())?;
+    output.write(text)?;
     say!("{} positions are in {}", choices.len(), out.display());
     Ok(())
 }

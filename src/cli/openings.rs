@@ -6,7 +6,6 @@ use super::common::{BoardArgs, NetArgs, all_cores, parse_threads, progress_bar, 
 use crate::{
     arena::balance::Recipe,
     game::{League, notation::format_pos},
-    storage,
 };
 
 #[derive(clap::Args)]
@@ -35,14 +34,14 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let Args { board: BoardArgs { rule, size }, count, nodes, games, seed, threads, out, net } =
         args;
-    out.as_deref().map(storage::check_writable).transpose()?;
+    let out = net.guard().optional(&out)?;
     let progress = progress_bar("openings");
     let book = Recipe { league: League { rule, size }, count, nodes, games, seed, threads }
         .generate(&net.load()?, &progress)?;
     progress.finish_and_clear();
     let text = book.iter().map(|moves| format_pos(moves, "")).collect::<Vec<_>>().join("\n");
     match out {
-        Some(path) => storage::write_whole(&path, (text + "\n").as_bytes())?,
+        Some(out) => out.write(text + "\n")?,
         None => say!("{text}"),
     }
     Ok(())

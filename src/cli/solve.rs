@@ -17,7 +17,7 @@ use crate::{
     net::Net,
     record::{Record, sgf},
     solver::{Attack, Defences, Effort, Method, Solution, Solver},
-    storage,
+    storage::Output,
 };
 
 #[derive(clap::Args)]
@@ -55,6 +55,7 @@ impl Args {
     fn solve(&self) -> Result<()> {
         let (start, effort) = (Instant::now(), Effort::of_time(self.time));
         let subject = self.subject.load()?;
+        let sgf = self.net.guard().reading(self.subject.file()).optional(&self.sgf)?;
         let position = subject.open_position()?;
         let mut attacked = position.clone();
         if self.defences {
@@ -66,7 +67,7 @@ impl Args {
         let proof = solution.proof();
         let defences = proof.filter(|_| self.defences).map(|_| solver.defences(position));
 
-        let saved = self.save(&attacked, proof);
+        let saved = sgf.map_or(Ok(()), |sgf| self.save(&sgf, &attacked, proof));
         if self.json {
             let mut answer = subject.describe(json!({
                 "result": match solution { Solution::Win(_) => "win", Solution::None => "none", Solution::Unknown => "unknown" },
@@ -89,16 +90,15 @@ impl Args {
         if self.vcf { Method::Vcf } else { Method::Vct }
     }
 
-    fn save(&self, position: &Position, proof: Option<&Attack>) -> Result<()> {
-        let Some(path) = &self.sgf else { return Ok(()) };
+    fn save(&self, sgf: &Output, position: &Position, proof: Option<&Attack>) -> Result<()> {
         let Some(proof) = proof else {
-            eprintln!("warning: there is no proof to write to {}", path.display());
+            eprintln!("warning: there is no proof for --sgf to write");
             return Ok(());
         };
         let comment = format!("A win for {} by {}.", position.to_move, self.method());
         let tree =
             sgf::write_tree(&Record::of_position(position), &comment, &[proof.to_tree(position)]);
-        storage::write_whole(path, tree.as_bytes())
+        sgf.write(tree)
     }
 
     fn tell(&self, subject: &Subject, attacked: &Position, solution: &Solution) -> Result<()> {

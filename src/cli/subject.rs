@@ -54,9 +54,13 @@ pub struct Subject {
 const LISTED_GAMES: usize = 10;
 
 impl SubjectArgs {
+    pub fn file(&self) -> Option<&Path> {
+        self.input.as_deref().filter(|input| names_a_file(input)).map(Path::new)
+    }
+
     pub fn load(&self) -> Result<Subject> {
         let mut notes = Vec::new();
-        let file = self.input.as_deref().filter(|input| names_a_file(input)).map(Path::new);
+        let file = self.file();
         let mut record = match (file, &self.input) {
             (Some(path), _) => self.pick(record::read(path, self.size)?, &mut notes)?,
             (None, Some(moves)) => self.played(moves)?,

@@ -5,7 +5,6 @@ use anyhow::{Context, Result};
 use super::common::{NetArgs, all_cores, parse_threads, progress_bar, say};
 use crate::{
     net::{Shape, Weights},
-    storage,
     train::{
         dataset::{self, Dataset},
         reshape::reshaped,
@@ -55,7 +54,7 @@ fn parse_rate(text: &str) -> Result<f32> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    storage::check_writable(&args.out)?;
+    let out = args.net.guard().reading(args.data.iter().chain(&args.teacher)).output(&args.out)?;
     let start = args.net.load()?;
     let mut weights = reshaped(&start, args.shape.unwrap_or(start.shape()), args.seed);
     let teacher = args.teacher.as_deref().map(Weights::load).transpose()?;
@@ -69,7 +68,7 @@ pub fn run(args: Args) -> Result<()> {
     let schedule = Schedule { passes, rate, seed: args.seed, done: 0 };
     trainer.train(&mut weights, &mut dataset, &schedule, &progress, |weights, milestone| {
         let Milestone::Pass(pass, loss) = milestone else { return Ok(()) };
-        storage::write_whole(&args.out, &weights.to_bytes())?;
+        out.write(weights.to_bytes())?;
         progress.suspend(|| {
             say!("after pass {pass}: {loss}");
             Ok(())

@@ -13,7 +13,7 @@ SELECT
     sum(result = 'draw') AS draws,
     sum(result = color AND helped) AS helped_wins
 FROM sides
-WHERE result != 'abandoned' AND black IS NOT white
+WHERE result != 'abandoned' AND black IS NOT white AND json_valid(setup)
 GROUP BY name, game, level
 ORDER BY game DESC, level DESC, wins - helped_wins DESC, wins DESC, losses, name
 LIMIT 200;

@@ -16,12 +16,12 @@ use std::{
     thread,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use tokio::sync::mpsc;
 
 use crate::net::Weights;
 use http::Site;
-use hub::Hub;
+use hub::{Event, Hub};
 use store::Store;
 
 const WAITING_EVENTS: usize = 256;
@@ -49,17 +49,20 @@ pub fn serve(options: Options, announce: impl FnOnce(&[String]) -> Result<()>) -
         if listen.is_some() { format!("/{}/", store.link_key(new_link)?) } else { "/".to_owned() };
     let (sender, events) = mpsc::channel(WAITING_EVENTS);
     let hub = Hub::new(store, listen.is_some(), weights, threads, sender.clone())?;
-    thread::spawn(move || hub.run(events));
+    let (hub, stopper) = (thread::spawn(move || hub.run(events)), sender.clone());
+    ctrlc::set_handler(move || _ = stopper.blocking_send(Event::Stop))?;
 
     let hosts = hosts(listener.local_addr()?, &host_names);
     announce(&hosts.iter().map(|host| format!("http://{host}{root}")).collect::<Vec<_>>())?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let site = Site::new(root, host_names, sender.clone());
         tokio::select! {
-            () = site.serve(tokio::net::TcpListener::from_std(listener)?) => Ok(()),
-            () = sender.closed() => bail!("an internal fault stopped the server; every game is stored"),
+            () = site.serve(tokio::net::TcpListener::from_std(listener)?) => {}
+            () = sender.closed() => {}
         }
-    })
+        anyhow::Ok(())
+    })?;
+    hub.join().map_err(|_| anyhow!("an internal fault stopped the server; every game is stored"))?
 }
 
 /// The ways to reach a listening address, loopback first.

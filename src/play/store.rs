@@ -24,7 +24,7 @@ const VERSION: u32 = 1;
 const FILE: &str = "tengen.sqlite";
 /// Whoever plays without `--listen`.
 pub const HOST: PlayerId = 1;
-const PAGE: u32 = 50;
+const PAGE: usize = 50;
 
 pub struct Store {
     db: Connection,
@@ -53,10 +53,28 @@ impl Store {
             }
             Ok(db)
         };
-        Ok(Self {
-            db: open().with_context(|| format!("cannot open {}", path.display()))?,
-            _lock: lock,
-        })
+        let cannot = || format!("cannot open {}", path.display());
+        let store = Self { db: open().with_context(cannot)?, _lock: lock };
+        store.set_damaged_games_aside().with_context(cannot)?;
+        Ok(store)
+    }
+
+    /// Defines `live`, the unfinished games that can be played on. The others stay as they are.
+    fn set_damaged_games_aside(&self) -> Result<()> {
+        let mut query = self.db.prepare("SELECT * FROM games WHERE result IS NULL")?;
+        let check = |row: &Row| Ok((row.get::<_, TableId>("id")?, table_of(row).is_err()));
+        let games: Vec<_> = query.query_map([], check)?.collect::<Result<_, _>>()?;
+        let damaged: Vec<_> =
+            games.iter().filter(|game| game.1).map(|game| game.0.to_string()).collect();
+        Ok(self.db.execute_batch(&format!(
+            "CREATE TEMP VIEW live AS SELECT * FROM games WHERE result IS NULL AND id NOT IN ({})",
+            damaged.join(",")
+        ))?)
+    }
+
+    /// Moves every change from the write-ahead log into the database's own file.
+    pub fn checkpoint(&self) -> Result<()> {
+        self.db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").context("cannot store the games")
     }
 
     /// The secret in the link. It outlasts a restart, so that players can reconnect.
@@ -124,21 +142,20 @@ impl Store {
 
     /// The player's unfinished game against another person. There is never more than one.
     pub fn network_game(&self, player: PlayerId) -> Result<Option<TableId>> {
-        let sql =
-            "SELECT id FROM games WHERE result IS NULL AND black != white AND ? IN (black, white)";
+        let sql = "SELECT id FROM live WHERE black != white AND ? IN (black, white)";
         Ok(self.db.prepare_cached(sql)?.query_row([player], |row| row.get(0)).optional()?)
     }
 
     /// The game to carry on with: the one against another person, or else the latest unfinished.
     pub fn current_game(&self, player: PlayerId) -> Result<Option<TableId>> {
-        let sql = "SELECT max(id) FROM games WHERE result IS NULL AND ? IN (black, white)";
+        let sql = "SELECT max(id) FROM live WHERE ? IN (black, white)";
         Ok(self.network_game(player)?.or(self.db.query_row(sql, [player], |row| row.get(0))?))
     }
 
-    /// A page of finished games and of the player's own, newest first.
+    /// A page of finished games and of the player's own, newest first. A damaged one is left out.
     pub fn history(&self, player: PlayerId, before: Option<TableId>) -> Result<Vec<Value>> {
         let mut query = self.db.prepare_cached(
-            "SELECT * FROM games WHERE id < ?2 AND moves != '' AND (result NOTNULL OR ?1 IN (black, white)) ORDER BY id DESC LIMIT ?3",
+            "SELECT * FROM games WHERE id < ?2 AND moves != '' AND (result NOTNULL OR ?1 IN (black, white)) ORDER BY id DESC",
         )?;
         let entry = |row: &Row| {
             anyhow::Ok(json!({
@@ -147,9 +164,14 @@ impl Store {
                 "moves": row.get::<_, String>("moves")?.split(' ').count(), "result": row.get::<_, Option<String>>("result")?,
             }))
         };
-        query
-            .query_and_then(params![player, before.unwrap_or(TableId::MAX), PAGE], entry)?
-            .collect()
+        let check = |row: &Row| {
+            let id: TableId = row.get("id")?;
+            Ok(entry(row)
+                .inspect_err(|error| eprintln!("warning: game {id} is damaged: {error:#}"))
+                .ok())
+        };
+        let entries = query.query_map(params![player, before.unwrap_or(TableId::MAX)], check)?;
+        Ok(entries.filter_map(Result::transpose).take(PAGE).collect::<Result<_, _>>()?)
     }
 
     /// Each name's results against each level, and against people.
@@ -162,7 +184,8 @@ impl Store {
                 "wins": count("wins")?, "losses": count("losses")?, "draws": count("draws")?, "helped": count("helped_wins")?,
             }))
         };
-        query.query_and_then([], entry)?.collect()
+        let entries = query.query_map([], |row| Ok(entry(row).ok()))?;
+        Ok(entries.filter_map(Result::transpose).collect::<Result<_, _>>()?)
     }
 }
 

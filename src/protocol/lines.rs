@@ -12,18 +12,20 @@ pub struct InputLine {
     pub is_cut: bool,
 }
 
-/// The next line, in bounded memory. A read error counts as the end of the input.
+/// The next line that is not empty, in bounded memory. As in Piskvork, CR or LF ends it. A read
+/// error counts as the end of the input.
 pub fn read_line(input: &mut impl BufRead) -> Option<InputLine> {
-    let mut bytes = Vec::new();
-    if input.take(MAX_LINE as u64).read_until(b'\n', &mut bytes).ok()? == 0 {
-        return None;
+    let (mut bytes, mut is_cut) = (Vec::new(), false);
+    for byte in input.bytes() {
+        match byte.ok()? {
+            b'\r' | b'\n' if bytes.is_empty() => {}
+            b'\r' | b'\n' => break,
+            _ if bytes.len() == MAX_LINE => is_cut = true,
+            byte => bytes.push(byte),
+        }
     }
-    let is_cut = bytes.len() == MAX_LINE && !bytes.ends_with(b"\n");
-    if is_cut {
-        input.skip_until(b'\n').ok()?;
-    }
-    let text = String::from_utf8_lossy(&bytes);
-    Some(InputLine { text: text.trim_start_matches('\u{feff}').trim().to_owned(), is_cut })
+    let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
+    (!bytes.is_empty()).then_some(InputLine { text, is_cut })
 }
 
 /// A line's first word, and the rest.

@@ -42,7 +42,8 @@ pub struct Session<'a> {
 enum Reply {
     None,
     Line(String),
-    Move(Vec<Point>),
+    /// An answer that is on the clock.
+    Move(String),
 }
 
 impl<'a> Session<'a> {
@@ -80,8 +81,8 @@ impl<'a> Session<'a> {
         match reply.unwrap_or_else(|_| Err(anyhow!("an internal fault stopped this command"))) {
             Ok(Reply::None) => {}
             Ok(Reply::Line(line)) => self.output.send(&line),
-            Ok(Reply::Move(points)) => {
-                self.output.send(&format_pairs(&points));
+            Ok(Reply::Move(line)) => {
+                self.output.send(&line);
                 self.settings.spend(self.start.elapsed());
                 // A request that waited behind this one is on the clock only from now.
                 self.start = Instant::now();
@@ -166,8 +167,14 @@ impl<'a> Session<'a> {
         let mut position = Position::new(self.settings.rule()?, self.size()?);
         let count = |owner| rows.iter().filter(|row| row[2] == owner).count();
         let first_is_theirs = rows.iter().find(|row| row[2] != 3).is_some_and(|row| row[2] == 2);
+        let alternates = rows
+            .iter()
+            .rev()
+            .zip([2, 1].into_iter().cycle())
+            .all(|(row, owner)| [owner, 3].contains(&row[2]));
         position.to_move = match (self.ours, count(2).checked_sub(count(1))) {
-            // Dead stones have no owner, so the counts no longer say whose turn it is.
+            // Dead stones have no owner, but Piskvork lists every move in order.
+            _ if count(3) > 0 && alternates => Color::of_move(rows.len()),
             (Some(ours), _) if count(3) > 0 => ours,
             (_, Some(lead @ (0 | 1))) => Color::of_move(lead),
             _ => Color::of_move(first_is_theirs.into()),
@@ -190,7 +197,7 @@ impl<'a> Session<'a> {
         let mover = position.to_move;
         position.place(point)?;
         (self.position, self.ours) = (Some(position), Some(mover));
-        Ok(Reply::Move(vec![point]))
+        Ok(Reply::Move(format_pairs(&[point])))
     }
 
     fn take_back(&mut self, point: Point) -> Result<Reply> {
@@ -251,7 +258,7 @@ impl<'a> Session<'a> {
         let mover = position.to_move;
         position.place(report.best_move())?;
         (self.position, self.ours) = (Some(position), Some(mover));
-        Ok(Reply::Move(vec![report.best_move()]))
+        Ok(Reply::Move(format_pairs(&[report.best_move()])))
     }
 
     fn swap2(&mut self, stones: &[Point]) -> Result<Reply> {
@@ -260,10 +267,10 @@ impl<'a> Session<'a> {
         let choice = self.engine.swap2(&game, &limits, &mut rand::rng(), &reporter)?;
         let mut position = game.position().clone();
         let reply = match choice {
-            Swap2Choice::Swap => Reply::Line("SWAP".to_owned()),
+            Swap2Choice::Swap => Reply::Move("SWAP".to_owned()),
             Swap2Choice::Place(points) => {
                 points.iter().try_for_each(|&point| position.place(point))?;
-                Reply::Move(points)
+                Reply::Move(format_pairs(&points))
             }
         };
         (self.position, self.ours) = (Some(position), None);
@@ -295,4 +302,45 @@ fn about() -> String {
     let author = option_env!("TENGEN_AUTHOR").unwrap_or("The Tengen developers");
     let country = option_env!("TENGEN_COUNTRY").unwrap_or("International");
     format!(r#"name="Tengen", version="{version}", author="{author}", country="{country}""#)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::game::notation::parse_pos;
+
+    /// The match clock after these commands. Each is received a second before it is answered.
+    fn clock_after(commands: impl IntoIterator<Item = Command>) -> Option<Duration> {
+        let (signals, output) = (Signals::default(), Output::new(Box::new(std::io::sink()), None));
+        let mut session =
+            Session::new(Weights::embedded(), Settings::new(1, Level::FULL), &signals, &output);
+        let start =
+            [info("max_node", 50), info("timeout_match", 90_000), Command::Start(Size::STANDARD)];
+        for command in start.into_iter().chain(commands) {
+            session.start = Instant::now() - Duration::from_secs(1);
+            session.answer(Request { number: 0, received: session.start, command });
+        }
+        session.settings.clock().remaining
+    }
+
+    fn info(key: &str, value: u32) -> Command {
+        Command::Info { key: key.to_owned(), value: value.to_string() }
+    }
+
+    #[test]
+    fn time_left_survives_a_start_only_until_it_has_been_used() {
+        let (sent, start) = (info("time_left", 500), Command::Start(Size::STANDARD));
+        assert_eq!(clock_after([sent.clone(), start.clone()]), Some(Duration::from_millis(500)));
+        assert_eq!(clock_after([sent, Command::Begin, start]), Some(Duration::from_secs(90)));
+    }
+
+    #[test]
+    fn a_swap_is_charged_to_the_clock() {
+        // Black is so far ahead that the engine takes it.
+        let stones = parse_pos("h8a1h9a15i8", Size::STANDARD).unwrap();
+        let rows = stones.iter().map(|point| [point.x() as i64, point.y() as i64, 0]).collect();
+        assert!(clock_after([Command::List(List::Swap2, rows)]) <= Some(Duration::from_secs(89)));
+    }
 }

@@ -35,6 +35,8 @@ pub struct Settings {
     /// Zero means no limit.
     match_time: Option<Duration>,
     time_left: Option<Duration>,
+    /// Whether `time_left` was sent since our last move, and so is meant for the next.
+    is_time_left_fresh: bool,
     increment: Duration,
     /// Zero means no limit.
     max_memory: Option<u64>,
@@ -58,6 +60,7 @@ impl Settings {
             turn: None,
             match_time: None,
             time_left: None,
+            is_time_left_fresh: false,
             increment: Duration::ZERO,
             max_memory: None,
             hash_bytes: None,
@@ -84,7 +87,7 @@ impl Settings {
         match key {
             "timeout_turn" => self.turn = Some(time()?),
             "timeout_match" => self.match_time = Some(time()?),
-            "time_left" => self.time_left = Some(time()?),
+            "time_left" => (self.time_left, self.is_time_left_fresh) = (Some(time()?), true),
             "time_increment" => self.increment = time()?,
             "max_memory" => self.max_memory = Some(count()?),
             "hash_size" => {
@@ -107,14 +110,16 @@ impl Settings {
         Ok(())
     }
 
+    /// Yixin-Board sends the clock before `START`.
     pub fn new_game(&mut self) {
-        self.time_left = None;
+        self.time_left = self.time_left.filter(|_| self.is_time_left_fresh);
         self.useful_table = 0;
     }
 
     /// Keeps the match clock for a manager that does not send it.
     pub fn spend(&mut self, time: Duration) {
         self.time_left = self.remaining().map(|remaining| remaining.saturating_sub(time));
+        self.is_time_left_fresh = false;
     }
 
     pub fn rule(&self) -> Result<Rule> {
@@ -134,7 +139,7 @@ impl Settings {
         }
     }
 
-    fn clock(&self) -> Clock {
+    pub fn clock(&self) -> Clock {
         let remaining = self.remaining();
         let has_no_limit = remaining.is_none() && self.nodes.is_none() && self.depth.is_none();
         Clock {

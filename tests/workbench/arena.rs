@@ -144,7 +144,7 @@ fn swap2_gives_each_choice_its_colours() {
 #[test]
 fn a_killed_match_resumes_with_no_game_lost_or_counted_twice() {
     let desk = Desk::new();
-    let command = "match --engine 'MOCK good slow=3' --engine MOCK --games 80 --tc 60 --concurrency 2 --out m";
+    let command = "match --engine 'MOCK good slow=3' --engine MOCK --games 80 --settle 0 --tc 60 --concurrency 2 --out m";
     let mut first = desk.command(command).stdout(Stdio::null()).spawn().unwrap();
     wait_until(|| {
         fs::read_to_string(desk.path("m/games.jsonl")).is_ok_and(|text| text.lines().count() > 5)
@@ -190,6 +190,11 @@ fn a_file_can_hold_the_options_and_sprt_stops_early() {
         (&json!("H1"), &json!("Good"))
     );
     assert!(report["games"].as_u64().unwrap() < 60);
+    desk.write("match.toml", "[[engine]]\ncmd = 'nowhere'");
+    desk.assert_fails(
+        "match --config match.toml --engine MOCK --out two",
+        "2 engines will play: 1 from match.toml, and 1 from --engine",
+    );
     desk.write("match.toml", "gaems = 4");
     desk.assert_fails(
         "match --config match.toml",
@@ -198,23 +203,68 @@ fn a_file_can_hold_the_options_and_sprt_stops_early() {
 }
 
 #[test]
-fn exports_keep_names_as_text() {
-    let desk = desk_with_book("h8");
-    desk.run("match --engine 'MOCK good' --with 'name=</script>]' --engine MOCK --games 2 --out m --openings book.txt");
-    desk.run("report m --html r.html --sgf r.sgf --psq psq");
-    assert_eq!(desk.read("r.html").matches("</script>").count(), 2);
-    assert!(
-        desk.read("r.sgf").contains("PB[</script>\\]]PW[Mock]RE[B+]C[Game 0: five];B[hh];W[aa]")
+fn a_match_of_version_1_resumes_and_is_extended() {
+    let desk = Desk::new();
+    let command = "match --engine 'MOCK good' --engine MOCK --tc 60 --settle 0 --out m";
+    desk.run(&format!("{command} --games 3"));
+    let mut header: Value = serde_json::from_str(&desk.read("m/match.json")).unwrap();
+    let old: Value = serde_json::from_str(include_str!("../stored/match-v1/match.json")).unwrap();
+    for place in ["", "/plan"] {
+        let fields = header.pointer_mut(place).unwrap().as_object_mut().unwrap();
+        fields.retain(|name, _| old.pointer(place).unwrap().get(name).is_some());
+    }
+    header["version"] = json!(1);
+    desk.write("m/match.json", header.to_string());
+    desk.copy_match(&desk.path("m"), "copy");
+
+    assert_eq!(
+        desk.json(&format!("{command} --games 6"))["pairings"][0]["pairs"],
+        json!([0, 0, 0, 0, 3])
     );
-    assert!(desk.read("psq/000001.psq").starts_with("Piskvorky 15x15, 11:11, 0\r\n8,8,0\r\n1,1,"));
+    assert!(desk.read("m/games.jsonl").starts_with(&desk.read("copy/games.jsonl")));
+    assert_eq!(desk.json("report copy m")["games"], 6);
+    desk.assert_fails(&format!("{command} --games 4"), "games, which can only grow");
 }
 
 #[test]
-fn a_stored_match_of_version_1_opens() {
-    let desk = Desk::new();
-    let report = desk.json("report STORED/match-v1 --sgf r.sgf");
-    assert_eq!((&report["games"], desk.read("r.sgf").lines().count()), (&json!(4), 4));
-    assert_eq!(report["engines"][0]["wins"], 4);
+fn a_seed_shuffles_the_openings() {
+    let book: String = (1..=12).map(|row| format!("h{row}\n")).collect();
+    let desk = desk_with_book(&book);
+    let [plain, one, again, other] = ["a", "b --shuffle 1", "c --shuffle 1", "d --shuffle 2"].map(|flags| {
+        desk.run(&format!("match --engine MOCK --engine MOCK --games 24 --draw-after 1 --openings book.txt --out {flags}"));
+        games(&desk, &flags[..1]).iter().map(|game| game["moves"].to_string()).collect::<Vec<_>>()
+    });
+    assert!(one == again && one != plain && one != other);
+    assert!(plain.iter().all(|opening| one.contains(opening)));
+}
+
+#[test]
+fn agreed_scores_end_a_game() {
+    for (scores, flag, winner, stones) in
+        [(["900", "-M8"], "win 900,2", "black", 5), (["5", "-4"], "draw 5,1,7", "draw", 7)]
+    {
+        let (desk, [first, second]) = (desk_with_book("h8"), scores);
+        let engines = format!("--engine 'MOCK score={first}' --engine 'MOCK score={second}'");
+        let report = desk.json(&format!(
+            "match {engines} --games 1 --tc 60 --openings book.txt --adjudicate-{flag} --out m"
+        ));
+        let game = &games(&desk, "m")[0];
+        assert_eq!((&game["winner"], &game["reason"]), (&json!(winner), &json!("adjudicated")));
+        assert_eq!(
+            (game["ms"].as_array().unwrap().len(), &report["engines"][1]["forfeits"]),
+            (stones, &json!({}))
+        );
+    }
+}
+
+#[test]
+fn an_engine_may_need_crlf_end_its_lines_with_cr_or_be_deaf_just_after_it_answers() {
+    let desk = desk_with_book("h8");
+    let command = "match --engine 'MOCK crlf cr' --engine 'MOCK deaf=200' --games 1 --draw-after 4 --suspend --openings book.txt";
+    assert_eq!(
+        desk.json(&format!("{command} --tc 60 --settle 0.2 --out patient"))["engines"][1]["draws"],
+        1
+    );
 }
 
 #[test]

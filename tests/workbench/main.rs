@@ -4,7 +4,10 @@ mod arena;
 mod duel;
 mod evolve;
 mod gpu;
+mod mishaps;
+mod outputs;
 mod play;
+mod report;
 mod study;
 mod training;
 mod yardstick;
@@ -38,19 +41,25 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    fn copy_match(&self, from: &Path, to: &str) {
+        fs::create_dir(self.path(to)).unwrap();
+        for name in ["match.json", "games.jsonl"] {
+            self.write(&format!("{to}/{name}"), fs::read(from.join(name)).unwrap());
+        }
+    }
+
+    fn copy_stored_match(&self, to: &str) {
+        self.copy_match(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/match-v1").as_ref(), to);
+    }
+
     /// `MOCK` and `PBRAIN` in the arguments stand for those programs, and `STORED` for the fixtures' folder.
     fn command(&self, arguments: &str) -> Command {
-        let tengen = Path::new(env!("CARGO_BIN_EXE_tengen"));
-        let mock = tengen
-            .with_file_name("examples")
-            .join("mock-engine")
-            .with_extension(std::env::consts::EXE_EXTENSION);
         let expand = |word: String| {
-            word.replace("MOCK", &format!("\"{}\"", mock.display()))
+            word.replace("MOCK", &format!("\"{}\"", mock().display()))
                 .replace("PBRAIN", concat!("\"", env!("CARGO_BIN_EXE_pbrain-tengen"), "\""))
                 .replace("STORED", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored"))
         };
-        let mut command = Command::new(tengen);
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tengen"));
         command
             .current_dir(self.0.path())
             .args(shell_words::split(arguments).unwrap().into_iter().map(expand));
@@ -90,6 +99,18 @@ impl Desk {
             "{arguments}: {message}"
         );
     }
+}
+
+fn mock() -> PathBuf {
+    let examples = Path::new(env!("CARGO_BIN_EXE_tengen")).with_file_name("examples");
+    examples.join("mock-engine").with_extension(std::env::consts::EXE_EXTENSION)
+}
+
+#[cfg(unix)]
+fn signal(name: &str, process: u32) {
+    assert!(
+        Command::new("kill").args(["-s", name, &process.to_string()]).status().unwrap().success()
+    );
 }
 
 /// Polls until a condition holds. Only a fault makes it wait a minute.

@@ -2,10 +2,10 @@
 
 use std::{
     collections::HashSet,
-    io::{Write, stdin, stdout},
+    io::{BufRead, Write, stdin, stdout},
     process::{Command, exit},
     thread::sleep,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 struct Mock {
@@ -15,6 +15,7 @@ struct Mock {
     is_listing: bool,
     is_swap2: bool,
     hoard: Vec<u8>,
+    deaf_until: Instant,
 }
 
 fn main() {
@@ -26,12 +27,15 @@ fn main() {
         is_listing: false,
         is_swap2: false,
         hoard: Vec::new(),
+        deaf_until: Instant::now(),
     };
     if mock.has("orphan") {
         hang();
     }
-    for line in stdin().lines().map_while(Result::ok) {
-        mock.obey(&line);
+    for line in stdin().lock().split(b'\n').map_while(Result::ok) {
+        if Instant::now() >= mock.deaf_until && (line.ends_with(b"\r") || !mock.has("crlf")) {
+            mock.obey(String::from_utf8_lossy(&line).trim());
+        }
     }
 }
 
@@ -137,7 +141,13 @@ impl Mock {
             println!("{text}");
         } else {
             let prefix = if self.has("suggest") { "SUGGEST " } else { "" };
-            println!("MESSAGE Depth \n-\n | Eval +M9\n{prefix}{}", self.choose());
+            let (score, point) = (self.value("score").unwrap_or("+M9").to_owned(), self.choose());
+            let deafness =
+                self.value("deaf").map_or(0, |milliseconds| milliseconds.parse().unwrap());
+            self.deaf_until = Instant::now() + Duration::from_millis(deafness);
+            let lines = format!("MESSAGE Depth \n-\n | Eval {score}\n{prefix}{point}\n");
+            print!("{}", if self.has("cr") { lines.replace('\n', "\r") } else { lines });
+            stdout().flush().unwrap();
         }
     }
 }

@@ -3,46 +3,65 @@
 use std::{
     fs, io,
     os::unix::process::CommandExt,
-    process::{Child, Command},
+    process::{Child, Command, Stdio},
+};
+
+use nix::{
+    sys::signal::{Signal, kill, killpg},
+    unistd::{Pid, SysconfVar, sysconf},
 };
 
 pub struct Family {
-    leader: libc::pid_t,
+    leader: Pid,
+    /// Kills the group when its input closes, which happens even if we are killed outright.
+    reaper: Child,
 }
 
 pub fn spawn(command: &mut Command, cores: &[usize]) -> io::Result<(Child, Family)> {
-    bind(command, cores);
+    // It comes first, so that no engine ever runs without one.
+    let reaper = Command::new("/bin/sh")
+        .args(["-c", r#"read -r group && { read -r _; kill -s KILL -- "-$group"; }"#])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .process_group(0)
+        .spawn()?;
+    let mut family = Family { leader: Pid::this(), reaper };
+    bind(command, cores)?;
     let child = command.process_group(0).spawn()?;
-    let leader = child.id() as libc::pid_t;
-    Ok((child, Family { leader }))
+    family.leader = Pid::from_raw(child.id() as i32);
+    if let Some(pipe) = &mut family.reaper.stdin {
+        io::Write::write_all(pipe, format!("{}\n", child.id()).as_bytes())?;
+    }
+    Ok((child, family))
 }
 
+// A signal can fail only because its process has already gone.
 impl Family {
     pub fn set_suspended(&self, suspended: bool) {
-        signal(-self.leader, if suspended { libc::SIGSTOP } else { libc::SIGCONT });
+        let _ = killpg(self.leader, if suspended { Signal::SIGSTOP } else { Signal::SIGCONT });
     }
 
     pub fn kill(&self) {
         // A child can leave the group, but it cannot hide from its parent's list.
         let strays = self.members().split_off(1);
-        signal(-self.leader, libc::SIGKILL);
-        strays.into_iter().for_each(|stray| signal(stray, libc::SIGKILL));
+        let _ = killpg(self.leader, Signal::SIGKILL);
+        strays.into_iter().for_each(|stray| _ = kill(stray, Signal::SIGKILL));
     }
 
-    /// Pages of files, such as shared libraries, do not count: Gomocup's judge counts private pages.
+    /// Pages of files, such as shared libraries, do not count.
     pub fn memory(&self) -> u64 {
         let private_pages = |member| {
             let text = fs::read_to_string(format!("/proc/{member}/statm")).ok()?;
             let mut fields = text.split(' ').skip(1).map(|field| field.parse::<u64>().ok());
             fields.next()??.checked_sub(fields.next()??)
         };
-        // SAFETY: `sysconf` only reads a constant.
-        let page_bytes = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
+        let page_bytes = sysconf(SysconfVar::PAGE_SIZE).ok().flatten().unwrap_or(0) as u64;
         self.members().into_iter().filter_map(private_pages).sum::<u64>() * page_bytes
     }
 
     /// The leader, then its descendants.
-    fn members(&self) -> Vec<libc::pid_t> {
+    fn members(&self) -> Vec<Pid> {
         let (mut members, mut next) = (vec![self.leader], 0);
         while let Some(member) = members.get(next) {
             for thread in
@@ -50,11 +69,7 @@ impl Family {
             {
                 let children =
                     fs::read_to_string(thread.path().join("children")).unwrap_or_default();
-                members.extend(
-                    children
-                        .split_whitespace()
-                        .filter_map(|child| child.parse::<libc::pid_t>().ok()),
-                );
+                members.extend(children.split_whitespace().flat_map(str::parse).map(Pid::from_raw));
             }
             next += 1;
         }
@@ -62,38 +77,31 @@ impl Family {
     }
 }
 
-fn signal(target: libc::pid_t, signal: libc::c_int) {
-    // SAFETY: sending a signal touches no memory of ours.
-    unsafe { libc::kill(target, signal) };
+impl Drop for Family {
+    fn drop(&mut self) {
+        let _ = self.reaper.kill();
+        let _ = self.reaper.wait();
+    }
 }
 
 /// The cores that engines can be pinned to.
 #[cfg(target_os = "linux")]
 pub fn usable_cores() -> Vec<usize> {
-    // SAFETY: all zeros is an empty set, the call is given its true size, and every core tested is inside it.
-    unsafe {
-        let mut set: libc::cpu_set_t = std::mem::zeroed();
-        libc::sched_getaffinity(0, size_of_val(&set), &mut set);
-        (0..libc::CPU_SETSIZE as usize).filter(|&core| libc::CPU_ISSET(core, &set)).collect()
-    }
+    let set = nix::sched::sched_getaffinity(Pid::this()).unwrap_or_default();
+    (0..nix::sched::CpuSet::count()).filter(|&core| set.is_set(core) == Ok(true)).collect()
 }
 
-/// Pins the child, and has it die with the thread that starts it, even if we are killed outright.
 #[cfg(target_os = "linux")]
-fn bind(command: &mut Command, cores: &[usize]) {
-    let cores = cores.to_vec();
-    // SAFETY: between fork and exec, the closure makes only system calls, on a set of its own.
-    unsafe {
-        command.pre_exec(move || {
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-            let mut set: libc::cpu_set_t = std::mem::zeroed();
-            cores.iter().for_each(|&core| libc::CPU_SET(core, &mut set));
-            if !cores.is_empty() && libc::sched_setaffinity(0, size_of_val(&set), &set) != 0 {
-                return Err(io::Error::last_os_error());
-            }
-            Ok(())
-        });
+fn bind(command: &mut Command, cores: &[usize]) -> io::Result<()> {
+    let mut set = nix::sched::CpuSet::new();
+    cores.iter().try_for_each(|&core| set.set(core))?;
+    if !cores.is_empty() {
+        // SAFETY: between fork and exec, the closure makes only one system call.
+        unsafe {
+            command.pre_exec(move || Ok(nix::sched::sched_setaffinity(Pid::from_raw(0), &set)?))
+        };
     }
+    Ok(())
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -102,4 +110,6 @@ pub fn usable_cores() -> Vec<usize> {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn bind(_: &mut Command, _: &[usize]) {}
+fn bind(_: &mut Command, _: &[usize]) -> io::Result<()> {
+    Ok(())
+}

@@ -71,19 +71,20 @@ impl Family {
     }
 
     pub fn memory(&self) -> u64 {
-        let working_set = |member: OwnedHandle| {
-            let mut counters = PROCESS_MEMORY_COUNTERS::default();
-            // SAFETY: the handle is open, and the call is given the structure's true size.
-            unsafe {
-                K32GetProcessMemoryInfo(
-                    member.as_raw_handle(),
-                    &mut counters,
-                    size_of_val(&counters) as u32,
-                )
-            };
-            counters.WorkingSetSize as u64
+        let private_bytes = |member: OwnedHandle| {
+            let mut counters = PROCESS_MEMORY_COUNTERS_EX2::default();
+            // Before Windows 10 22H2 there is only the shorter structure, without the private working set.
+            for size in [size_of::<PROCESS_MEMORY_COUNTERS_EX>(), size_of_val(&counters)] {
+                let start = ptr::from_mut(&mut counters).cast();
+                // SAFETY: the handle is open, and the structure has at least the size that the call is given.
+                unsafe { K32GetProcessMemoryInfo(member.as_raw_handle(), start, size as u32) };
+            }
+            match counters.PrivateWorkingSetSize {
+                0 => counters.WorkingSetSize.min(counters.PrivateUsage) as u64,
+                bytes => bytes as u64,
+            }
         };
-        self.members().map(working_set).sum()
+        self.members().map(private_bytes).sum()
     }
 
     fn members(&self) -> impl Iterator<Item = OwnedHandle> {

@@ -34,6 +34,7 @@ pub enum Event {
     Asked(ClientId, Box<Request>),
     Left(ClientId),
     ComputerChose(TableId, Cancel, Result<Point>),
+    Stop,
 }
 
 /// One open page.
@@ -84,12 +85,14 @@ impl Hub {
         })
     }
 
-    pub fn run(mut self, mut events: mpsc::Receiver<Event>) {
-        while let Some(event) = events.blocking_recv() {
+    pub fn run(mut self, mut events: mpsc::Receiver<Event>) -> Result<()> {
+        while let Some(event) = events.blocking_recv().filter(|event| !matches!(event, Event::Stop))
+        {
             if let Err(error) = self.handle(event) {
                 eprintln!("error: {error:#}");
             }
         }
+        self.store.checkpoint()
     }
 
     fn handle(&mut self, event: Event) -> Result<()> {
@@ -114,7 +117,7 @@ impl Hub {
             Event::ComputerChose(table, cancel, choice) if !cancel.should_stop() => {
                 self.computer_moves(table, choice)?
             }
-            Event::ComputerChose(..) => {}
+            Event::ComputerChose(..) | Event::Stop => {}
         }
         Ok(())
     }

@@ -242,3 +242,37 @@ fn stored_games_of_version_1_open() {
         .collect();
     assert_eq!(json!(summary), json!([[2, null], [7, "black"], [2, "white"]]));
 }
+
+#[cfg(unix)]
+#[test]
+fn after_a_clean_stop_the_one_file_holds_the_games_and_a_damaged_row_blocks_no_other() {
+    let (desk, other_desk) = (Desk::new(), Desk::new());
+    let server = Server::start(&desk, "");
+    let mut page = server.visit(&Value::Null);
+    for game in 0..4 {
+        page.ask(
+            json!({ "type": "new", "setup": gomoku("renju"), "color": "black", "level": 1 }),
+            "table",
+        );
+        page.play(0, [7, 7]);
+        page.table_at(2);
+        if game < 2 {
+            page.ask(request("resign"), "table");
+        }
+    }
+    server.stop();
+
+    let copy = other_desk.path("data/tengen.sqlite");
+    fs::create_dir(other_desk.path("data")).unwrap();
+    fs::copy(desk.path("data/tengen.sqlite"), &copy).unwrap();
+    let damage = "UPDATE games SET setup = '{' WHERE id IN (2, 4)";
+    assert_eq!(rusqlite::Connection::open(copy).unwrap().execute(damage, []).unwrap(), 2);
+    let server = Server::start(&other_desk, "");
+    let mut page = server.visit(&Value::Null);
+    let history = page.ask(request("history"), "history");
+    let ids: Vec<_> = history["games"].as_array().unwrap().iter().map(|game| &game["id"]).collect();
+    assert_eq!(
+        json!([ids, page.welcome["game"], history["leaderboard"][0]["losses"]]),
+        json!([[3, 1], 3, 1])
+    );
+}

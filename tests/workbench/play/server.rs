@@ -29,6 +29,13 @@ impl Server {
         Self { child, address: address.to_owned(), root: root.to_owned() }
     }
 
+    /// As Ctrl-C does.
+    #[cfg(unix)]
+    pub fn stop(mut self) {
+        crate::signal("INT", self.child.id());
+        assert!(self.child.wait().unwrap().success());
+    }
+
     fn stream(&self) -> TcpStream {
         let stream = TcpStream::connect(&self.address).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();

@@ -1,5 +1,8 @@
 //! Files that outlive a run: written so that an interruption loses nothing, and read by version.
 
+mod draft;
+mod guard;
+
 use std::{
     fs::{self, File, TryLockError},
     io::Write,
@@ -8,27 +11,15 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, de::DeserializeOwned};
-use tempfile::NamedTempFile;
 
-/// Replaces a file all at once: a reader sees the old contents or the new.
+pub use draft::Draft;
+pub use guard::{Guard, Output};
+
+/// Replaces one of Tengen's own files all at once. A path that the user chose is an `Output`.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        let mut file = file_beside(path)?;
-        file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        anyhow::Ok(file.persist(path)?)
-    };
-    write().map(drop).with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Fails now if `write_whole` would fail later, for want of a folder or of permission.
-pub fn check_writable(path: &Path) -> Result<()> {
-    file_beside(path).map(drop).with_context(|| format!("cannot write {}", path.display()))
-}
-
-fn file_beside(path: &Path) -> Result<NamedTempFile> {
-    ensure!(!path.is_dir(), "it is a folder");
-    Ok(tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path))?)
+    let mut draft = Draft::new(path)?;
+    draft.write_all(bytes).with_context(|| format!("cannot write {}", path.display()))?;
+    draft.commit()
 }
 
 /// Opens or creates a file, and its folder, for this process alone to add to.
