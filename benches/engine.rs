@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use tengen::{
+use tengen::internals::{
     engine::{Engine, bench},
     game::{Point, Position},
     net::{Evaluator, Net, Weights, simd::Isa},
@@ -51,7 +51,7 @@ fn moves(criterion: &mut Criterion) {
         each_move(&format!("evaluate, {}", isa.name()), &mut |point| {
             evaluator.play(point, position.to_move);
             let hidden = evaluator.hidden(!position.to_move);
-            black_box(evaluator.outlook(&hidden).value);
+            black_box(evaluator.evaluation(&hidden).value);
             evaluator.undo();
         });
     }

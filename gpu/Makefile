@@ -32,7 +32,7 @@ $(OUT)/tengen-emulated: $(HOST) $(KERNELS:%=$(OUT)/%.emulated.o) $(OUT)/emulator
 $(OUT):
 	mkdir -p $@
 
-$(OUT)/tables.bin: export.rs $(wildcard ../src/net/*.rs ../src/pattern/*.rs) | $(OUT)
+$(OUT)/tables.bin: ../tools/gpu_export.rs $(wildcard ../src/net/*.rs ../src/pattern/*.rs) | $(OUT)
 	cargo run --quiet --example gpu-export -- $(OUT)
 
 vpath %.cpp host emulator

@@ -3,7 +3,7 @@
 
 // A pattern is a shape, straight or diagonal.
 constexpr int SHAPES = 22143, SLANTS = 2, PATTERNS = SLANTS * SHAPES;
-constexpr int WINDOW_ROWS = SLANTS * 3 << 10, CLASS_ROWS = SLANTS * 3 * 11 * 11, SEATS = 5;
+constexpr int WINDOW_ROWS = SLANTS * 3 << 10, CLASS_ROWS = SLANTS * 3 * 11 * 11, BUCKETS = 5;
 
 // A group has eight values from each side's view. A pattern's groups are its forks, what it adds to
 // links across its line, and what it adds along it. A point's are its forks, pairs and links.
@@ -22,7 +22,7 @@ struct Head {
     float first[POOL + 1][FIRST];
     float second[FIRST + 1][SECOND];
     // A row of weights for each output, and a row of their biases.
-    float outlook[OUTPUTS + 1][SECOND];
+    float evaluation[OUTPUTS + 1][SECOND];
     float query[2][FIRST + 1][VIEW];
 };
 
@@ -34,7 +34,7 @@ struct Block {
 struct Weights {
     // The patterns' own rows, and then the windows'.
     float rows[SHAPES + WINDOW_ROWS][VIEW];
-    Block shared, seats[SEATS];
+    Block shared, buckets[BUCKETS];
 };
 
 // One rule's share of the weights, added up.
@@ -60,7 +60,7 @@ struct Compiled {
     struct Head {
         Layer<POOL, FIRST> first;
         Layer<FIRST, SECOND> second;
-        Layer<SECOND, OUTPUTS> outlook;
+        Layer<SECOND, OUTPUTS> evaluation;
         Layer<FIRST, POOL> query;
     } heads[2];
 };

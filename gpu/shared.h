@@ -118,7 +118,7 @@ struct ComposeJob {
     Composed* composed;
     int copies;
     // Of each colour.
-    int seats[2];
+    int buckets[2];
 };
 
 struct AdamJob {

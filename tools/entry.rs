@@ -12,8 +12,9 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
+use lexopt::prelude::*;
 use object::{Architecture, Object, read::pe::PeFile64};
-use tengen::game::{
+use tengen::internals::game::{
     Point, Size,
     notation::{parse_pair, parse_pos},
 };
@@ -59,7 +60,7 @@ struct Options {
 }
 
 fn main() -> Result<()> {
-    let Options { about, out, run, check } = parse(env::args().skip(1))?;
+    let Options { about, out, run, check } = parse(lexopt::Parser::from_env())?;
     if let Some(exe) = check {
         return check_imports(&fs::read(&exe)?).with_context(|| exe.display().to_string());
     }
@@ -75,17 +76,16 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Options> {
+fn parse(mut flags: lexopt::Parser) -> Result<Options> {
     let mut options = Options { about: Vec::new(), out: "dist".into(), run: true, check: None };
-    while let Some(flag) = arguments.next() {
-        let mut value = || arguments.next().with_context(|| format!("{flag} needs a value"));
-        match flag.as_str() {
-            "--author" => options.about.push(("TENGEN_AUTHOR", value()?)),
-            "--country" => options.about.push(("TENGEN_COUNTRY", value()?)),
-            "--out" => options.out = value()?.into(),
-            "--check" => options.check = Some(value()?.into()),
-            "--no-run" => options.run = false,
-            _ => bail!("unknown option {flag}\n{USAGE}"),
+    while let Some(flag) = flags.next()? {
+        match flag {
+            Long("author") => options.about.push(("TENGEN_AUTHOR", flags.value()?.string()?)),
+            Long("country") => options.about.push(("TENGEN_COUNTRY", flags.value()?.string()?)),
+            Long("out") => options.out = flags.value()?.into(),
+            Long("check") => options.check = Some(flags.value()?.into()),
+            Long("no-run") => options.run = false,
+            _ => bail!("{}\n{USAGE}", flag.unexpected()),
         }
     }
     for (_, text) in &options.about {

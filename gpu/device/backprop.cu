@@ -13,17 +13,17 @@ __device__ inline void add_loss(double& sum, float more) {
     }
 }
 
-// Adds to the loss, and sets the outlook's slopes.
-__device__ inline void judge_outlook(float target, float score, bool is_deep, Loss& loss) {
-    const float logit = pass.outlook[0], swing = fminf(fmaxf(score - logit, -GREATEST_SWING), GREATEST_SWING);
+// Adds to the loss, and sets the evaluation's slopes.
+__device__ inline void judge_outputs(float target, float score, bool is_deep, Loss& loss) {
+    const float logit = pass.evaluation[0], swing = fminf(fmaxf(score - logit, -GREATEST_SWING), GREATEST_SWING);
     add_loss(loss.value, fmaxf(logit, 0) + log1pf(expf(-fabsf(logit))) - target * logit);
     add_loss(loss.values, 1);
-    slopes.outlook[0] = 1 / (1 + expf(-logit)) - target;
+    slopes.evaluation[0] = 1 / (1 + expf(-logit)) - target;
     for (int output = 1; is_deep && output < OUTPUTS; output++) {
-        const float to_spare = pass.outlook[output] + (output == 1 ? swing : -swing);
+        const float to_spare = pass.evaluation[output] + (output == 1 ? swing : -swing);
         const float slope = float(to_spare >= 0) - SWING_QUANTILE;
         add_loss(loss.swing, slope * to_spare);
-        slopes.outlook[output] = SWING_WEIGHT * slope;
+        slopes.evaluation[output] = SWING_WEIGHT * slope;
     }
     __syncwarp();
 }
@@ -96,7 +96,7 @@ KERNEL void backprop(const __grid_constant__ BatchJob job) {
     fill(reinterpret_cast<float*>(&slopes), sizeof(slopes) / 4, 0);
     trunk_forward(net);
     head_forward(net.heads[mover()]);
-    judge_outlook(lesson != nullptr ? float(lesson->value) / UINT16_MAX : sample.value,
+    judge_outputs(lesson != nullptr ? float(lesson->value) / UINT16_MAX : sample.value,
                   float(turn.score) / VALUE_UNIT, lesson == nullptr || lesson->is_deep != 0, *job.loss);
     if (has_policy) {
         policy_forward(net);

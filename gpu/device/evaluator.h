@@ -11,7 +11,7 @@ namespace {
 constexpr int SLICES = CHANNELS / 2, POINTS_AT_ONCE = LANES / SLICES;
 constexpr u32 CEILINGS = int(CLIP * POINT_ONE) * 0x10001;
 
-struct Outlook {
+struct Evaluation {
     int value, fall, rise;
 };
 
@@ -21,7 +21,7 @@ __shared__ struct {
     u64 key;
     u32 lines[LINES][LINK_GROUPS][SLICES];
     int blank_pool[POOL];
-    alignas(16) int pool[POOL], hidden[FIRST], second[SECOND], query[POOL], outlook[OUTPUTS];
+    alignas(16) int pool[POOL], hidden[FIRST], second[SECOND], query[POOL], evaluation[OUTPUTS];
 } sums;
 
 __device__ inline int slice() { return lane() % SLICES; }
@@ -135,15 +135,15 @@ __device__ inline void update_hidden() {
     }
 }
 
-__device__ __forceinline__ Outlook evaluate() {
+__device__ __forceinline__ Evaluation evaluate() {
     update_hidden();
     const Compiled::Head& head = sums.net->heads[mover()];
     dense(head.second, sums.hidden, sums.second, 0);
-    dense(head.outlook, sums.second, sums.outlook, 0);
+    dense(head.evaluation, sums.second, sums.evaluation, 0);
     const auto units = [](int total) {
         return int(std::int64_t(total) * VALUE_UNIT / (ACTIVATION_ONE * WEIGHT_ONE));
     };
-    return {units(sums.outlook[0]), units(sums.outlook[1]), units(sums.outlook[2])};
+    return {units(sums.evaluation[0]), units(sums.evaluation[1]), units(sums.evaluation[2])};
 }
 
 // Turns each of the points into its policy logit times 1,024, plus itself.

@@ -7,7 +7,7 @@ namespace {
 
 // The pool and the query have the mover's view first.
 struct Activations {
-    float pool[POOL], first[FIRST], second[SECOND], outlook[OUTPUTS], query[POOL];
+    float pool[POOL], first[FIRST], second[SECOND], evaluation[OUTPUTS], query[POOL];
 };
 __shared__ Activations pass, slopes;
 
@@ -54,23 +54,23 @@ __device__ inline void head_forward(const Head& head) {
     for (int output = 0; output < OUTPUTS; output++) {
         float total = 0;
         for (int index = lane(); index < SECOND; index += LANES) {
-            total += pass.second[index] * head.outlook[output][index];
+            total += pass.second[index] * head.evaluation[output][index];
         }
-        pass.outlook[output] = sum_lanes(total) + head.outlook[OUTPUTS][output];
+        pass.evaluation[output] = sum_lanes(total) + head.evaluation[OUTPUTS][output];
     }
     __syncwarp();
 }
 
-// From the slopes of the outlook and the query. The other slopes must be zero.
+// From the slopes of the evaluation and the query. The other slopes must be zero.
 __device__ inline void head_backward(const Head& head, Head& gradient) {
     for (int output = 0; output < OUTPUTS; output++) {
-        const float slope = slopes.outlook[output];
+        const float slope = slopes.evaluation[output];
         for (int index = lane(); index < SECOND; index += LANES) {
-            atomicAdd(&gradient.outlook[output][index], pass.second[index] * slope);
-            slopes.second[index] += pass.second[index] > 0 ? head.outlook[output][index] * slope : 0;
+            atomicAdd(&gradient.evaluation[output][index], pass.second[index] * slope);
+            slopes.second[index] += pass.second[index] > 0 ? head.evaluation[output][index] * slope : 0;
         }
         if (lane() == 0) {
-            atomicAdd(&gradient.outlook[OUTPUTS][output], slope);
+            atomicAdd(&gradient.evaluation[OUTPUTS][output], slope);
         }
     }
     __syncwarp();

@@ -20,7 +20,7 @@ struct alignas(8) Query {
 };
 
 // The move that a node searches first, or leaves out.
-struct alignas(4) Favourite {
+struct alignas(4) TtMove {
     short point;
     signed char extension;
     bool is_skipped;
@@ -36,8 +36,8 @@ OUT_OF_LINE int search(Query query);
 struct Moves {
     enum Stage : u8 { FAVOURITE, RANKING, CHOICES, REMOTE };
     Choices choices;
-    Favourite favourite;
-    Stage stage = favourite.point != NO_POINT && !favourite.is_skipped ? FAVOURITE : RANKING;
+    TtMove tt_move;
+    Stage stage = tt_move.point != NO_POINT && !tt_move.is_skipped ? FAVOURITE : RANKING;
     Ranking ranking = {};
     int key = NO_KEY, top_key = NO_KEY;
 
@@ -46,12 +46,12 @@ struct Moves {
     __device__ Point next(bool all_lost) {
         if (stage == FAVOURITE) {
             stage = RANKING;
-            return favourite.point;
+            return tt_move.point;
         }
         while (true) {
             if (ranking.count > 0 && (key = next_key(ranking.count, key)) != NO_KEY) {
                 top_key = top_key == NO_KEY ? key : top_key;
-                if (const Point point = key & 1023; point != favourite.point && !is_foul(point, mover())) {
+                if (const Point point = key & 1023; point != tt_move.point && !is_foul(point, mover())) {
                     return point;
                 }
             } else if (stage == RANKING || (stage == CHOICES && all_lost && choices.others_lose_in == 0)) {
@@ -85,8 +85,8 @@ __device__ inline int search_late_move(Query query, int depth, int cut) {
     return query.on_pv && score > query.alpha ? -search(query.reply(depth, false)) : score;
 }
 
-OUT_OF_LINE Best search_moves(Query query, Favourite favourite) {
-    Moves moves = {choices(), favourite};
+OUT_OF_LINE Best search_moves(Query query, TtMove tt_move) {
+    Moves moves = {choices(), tt_move};
     const bool is_root = worker.ply == 0;
     const int floor = -win_in(max(moves.choices.others_lose_in, 1));
     Best best = {short(is_root ? -INFINITE : floor), NO_POINT};
@@ -102,7 +102,7 @@ OUT_OF_LINE Best search_moves(Query query, Favourite favourite) {
             break;
         }
 
-        int depth = query.depth - PLY + (tried == 0 ? favourite.extension : 0);
+        int depth = query.depth - PLY + (tried == 0 ? tt_move.extension : 0);
         if (moves.choices.others_lose_in > 0 && !is_four(threat_at(point, mover()))) {
             depth += three_refund;
         }

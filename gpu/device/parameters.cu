@@ -34,7 +34,7 @@ struct Entry {
         const RuleTables::Recipe& recipe = job.tables->recipes[pattern][color];
         UNROLL for (const u16 row : recipe.rows) { each(job.weights->rows[row][column]); }
         each(job.weights->shared.classes[recipe.class_row][column]);
-        each(job.weights->seats[job.seats[color]].classes[recipe.class_row][column]);
+        each(job.weights->buckets[job.buckets[color]].classes[recipe.class_row][column]);
     }
 };
 
@@ -50,7 +50,7 @@ KERNEL void compose_kernel(const __grid_constant__ ComposeJob job) {
     share_out(2 * HEAD_FLOATS, [&](int index) {
         const int color = index / HEAD_FLOATS, place = index % HEAD_FLOATS;
         floats(job.composed->heads)[index] = floats(job.weights->shared.head)[place] +
-                                             floats(job.weights->seats[job.seats[color]].head)[place];
+                                             floats(job.weights->buckets[job.buckets[color]].head)[place];
     });
 }
 
@@ -76,7 +76,7 @@ KERNEL void distribute_kernel(const __grid_constant__ ComposeJob job) {
     share_out(2 * HEAD_FLOATS, [&](int index) {
         const float sum = collect(job, [&](Composed& copy) -> float& { return floats(copy.heads)[index]; });
         atomicAdd(floats(job.weights->shared.head) + index % HEAD_FLOATS, sum);
-        atomicAdd(floats(job.weights->seats[job.seats[index / HEAD_FLOATS]].head) + index % HEAD_FLOATS, sum);
+        atomicAdd(floats(job.weights->buckets[job.buckets[index / HEAD_FLOATS]].head) + index % HEAD_FLOATS, sum);
     });
 }
 
@@ -86,7 +86,7 @@ KERNEL void adam_kernel(const __grid_constant__ AdamJob job) {
         // Weaker than the engine's trainer has it, for ten times the data.
         const float decay = index < SHAPES * VIEW              ? 0.045F
                             : byte < offsetof(Weights, shared) ? 0.006F
-                            : byte < offsetof(Weights, seats)  ? 0.0015F
+                            : byte < offsetof(Weights, buckets)  ? 0.0015F
                                                                : 0.03F;
         float &slope = floats(*job.gradient)[index], &weight = floats(*job.weights)[index];
         float &momentum = floats(*job.momentum)[index], &variance = floats(*job.variance)[index];

@@ -82,7 +82,7 @@ __device__ inline int reduction(int depth, int tried, int gap, int spread, bool 
                0);
 }
 
-__device__ inline int hindsight(int gain) {
+__device__ inline int reduction_refund(int gain) {
     return hindsight_refund * clamp(gain + hindsight_allowance, 0, GREATEST_CHANGE) / 100;
 }
 

@@ -18,7 +18,7 @@ __device__ inline int answer_four(Query query) {
     return best;
 }
 
-__device__ inline int steady(int eval) {
+__device__ inline int blend_with_parent(int eval) {
     const int parent = worker.ply - 1;
     set(worker.evals[parent + 1], short(eval));
     if (!has_eval(parent) || !worker.plays_first_choice[parent]) {
@@ -47,12 +47,12 @@ OUT_OF_LINE int leaf(Entry entry, int eval, int beta) {
 // The score of a node that razoring or reverse futility ends, or `-INFINITE`.
 __device__ inline int prune(Query query, Entry entry, int eval, bool faces_three) {
     const int guess = entry.decides(eval) && !is_proven(entry.score) ? entry.score : eval;
-    if (query.depth < razor_depth && guess + razor_margin(query.depth, entry.outlook().rise) <= query.alpha) {
+    if (query.depth < razor_depth && guess + razor_margin(query.depth, entry.evaluation().rise) <= query.alpha) {
         const int score = leaf(entry, eval, INFINITE);
         return is_win(score) ? score : guess;
     }
     const bool after_four = worker.answers_four[worker.ply - 1];
-    if (guess - futility_margin(query.depth, entry.outlook().fall, faces_three, after_four) < query.beta) {
+    if (guess - futility_margin(query.depth, entry.evaluation().fall, faces_three, after_four) < query.beta) {
         return -INFINITE;
     }
     if (entry.bound == ABSENT) {
@@ -68,8 +68,8 @@ __device__ inline bool answers(Entry entry, Query query) {
            entry.decides(query.beta);
 }
 
-// Sets the favourite's extension. Returns the score of a multi-cut, or `-INFINITE`.
-__device__ __forceinline__ int test_singularity(Query query, Entry entry, Favourite& favourite) {
+// Sets the table's move's extension. Returns the score of a multi-cut, or `-INFINITE`.
+__device__ __forceinline__ int test_singularity(Query query, Entry entry, TtMove& tt_move) {
     if (query.depth < singular_depth || entry.depth + 3 * PLY < query.depth || entry.bound == UPPER ||
         is_proven(entry.score)) {
         return -INFINITE;
@@ -78,11 +78,11 @@ __device__ __forceinline__ int test_singularity(Query query, Entry entry, Favour
     const Query others = {short(bar - 1),    short(bar), short(query.depth / 2),
                           query.expects_cut, false,      false};
     if (search_moves(others, {entry.best, 0, true}).score < bar) {
-        favourite.extension = singular_extension;
+        tt_move.extension = singular_extension;
     } else if (bar >= query.beta && !is_proven(query.beta)) {
         return bar;
     } else if (entry.score >= query.beta) {
-        favourite.extension = -singular_denial;
+        tt_move.extension = -singular_denial;
     }
     return -INFINITE;
 }
@@ -90,12 +90,12 @@ __device__ __forceinline__ int test_singularity(Query query, Entry entry, Favour
 // The rest of a node that the table has not settled.
 __device__ __forceinline__ int examine(Query query, Entry entry) {
     if (entry.bound == ABSENT) {
-        entry = with_outlook(entry, evaluate());
+        entry = with_evaluation(entry, evaluate());
     }
-    const int eval = steady(estimate(entry.value + correction()));
+    const int eval = blend_with_parent(estimate(entry.value + correction()));
     const bool faces_three = has(mover() ^ 1, Threat::OPEN_FOUR);
     if (query.is_reduced && has_eval(worker.ply - 1)) {
-        query.depth = short(query.depth + hindsight(-eval - worker.evals[worker.ply - 1]));
+        query.depth = short(query.depth + reduction_refund(-eval - worker.evals[worker.ply - 1]));
     }
     if (query.depth + three_horizon * int(faces_three) <= 0) {
         return leaf(entry, eval, query.beta);
@@ -113,19 +113,19 @@ __device__ __forceinline__ int examine(Query query, Entry entry) {
     }
 
     if (!query.on_pv && query.depth > 2 * PLY && !is_proven(query.beta)) {
-        query.depth = short(query.depth - surplus_reduction(eval - query.beta, entry.outlook().fall));
+        query.depth = short(query.depth - surplus_reduction(eval - query.beta, entry.evaluation().fall));
     }
-    Favourite favourite = {};
+    TtMove tt_move = {};
     if (entry.best != NO_POINT && is_legal(entry.best)) {
-        favourite.point = entry.best;
-        if (const int cut = test_singularity(query, entry, favourite); cut != -INFINITE) {
+        tt_move.point = entry.best;
+        if (const int cut = test_singularity(query, entry, tt_move); cut != -INFINITE) {
             return cut;
         }
     } else if ((query.on_pv || query.expects_cut) && query.depth >= 3 * PLY) {
         query.depth -= reduction_unknown;
     }
 
-    const Best best = search_moves(query, favourite);
+    const Best best = search_moves(query, tt_move);
     if (!worker.stopped) {
         entry.score = best.score;
         entry.bound = best.score >= query.beta ? LOWER : best.point != NO_POINT ? EXACT : UPPER;
@@ -182,7 +182,7 @@ __device__ inline void aspire(int depth) {
 }
 
 // The policy's pick among the legal points, or `NO_POINT`.
-__device__ inline Point first_impression(PointSet points) {
+__device__ inline Point static_move(PointSet points) {
     Moves moves = {{points, 1}, {}};
     return moves.next(false);
 }
@@ -195,9 +195,9 @@ OUT_OF_LINE Best think() {
     worker.stopped = worker.answers_four[0] = false, worker.age = age;
     set(worker.best_score, estimate(evaluate().value));
     const Choices moves = choices();
-    set(worker.best_move, first_impression(moves.points));
+    set(worker.best_move, static_move(moves.points));
     if (worker.best_move == NO_POINT) {
-        return {short(moves.others_lose_in - FIVE), short(first_impression(empty_points()))};
+        return {short(moves.others_lose_in - FIVE), short(static_move(empty_points()))};
     }
     if (const Point known = probe().best;
         known != NO_POINT && is_legal(known) && contains(moves.points, known)) {

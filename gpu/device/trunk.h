@@ -211,15 +211,15 @@ __device__ inline void trunk_backward(const Composed& net, Composed& gradient) {
             d_totals[group] += d_links[direction][group];
         }
         UNROLL for (int direction = 0; direction < 4; direction++) {
-            Values blame;
+            Values slopes_of;
             UNROLL for (int group = 0; group < FORK_GROUPS; group++) {
-                blame.of[group] = unless_clipped(slope(group), site.forks[group]);
+                slopes_of.of[group] = unless_clipped(slope(group), site.forks[group]);
             }
             UNROLL for (int group = 0; group < LINK_GROUPS; group++) {
-                blame.of[ACROSS + group] = d_totals[group] - d_links[direction][group];
-                blame.of[ALONG + group] = d_links[direction][group];
+                slopes_of.of[ACROSS + group] = d_totals[group] - d_links[direction][group];
+                slopes_of.of[ALONG + group] = d_links[direction][group];
             }
-            add_values(gradient.patterns[site.patterns.ids[direction]].values[channel()], blame);
+            add_values(gradient.patterns[site.patterns.ids[direction]].values[channel()], slopes_of);
         }
     }
 }

@@ -32,7 +32,7 @@ struct alignas(16) Entry {
     u8 fall, rise, age;
     Bound bound;
 
-    __device__ Outlook outlook() const { return {value, 20 * fall, 20 * rise}; }
+    __device__ Evaluation evaluation() const { return {value, 20 * fall, 20 * rise}; }
     __device__ bool decides(int beta) const {
         return bound == EXACT || bound == (score >= beta ? LOWER : UPPER);
     }
@@ -105,13 +105,13 @@ __device__ inline Entry probe() {
     return entry.check == board.key >> 32 ? entry : Entry{};
 }
 
-__device__ inline Entry with_outlook(Entry entry, Outlook outlook) {
-    entry.value = short(clamp(outlook.value, -2047, 2047));
-    entry.fall = clamp((outlook.fall + 10) / 20, 0, 31), entry.rise = clamp((outlook.rise + 10) / 20, 0, 31);
+__device__ inline Entry with_evaluation(Entry entry, Evaluation evaluation) {
+    entry.value = short(clamp(evaluation.value, -2047, 2047));
+    entry.fall = clamp((evaluation.fall + 10) / 20, 0, 31), entry.rise = clamp((evaluation.rise + 10) / 20, 0, 31);
     return entry;
 }
 
-// Stores a result with the outlook of `entry`.
+// Stores a result with the evaluation of `entry`.
 OUT_OF_LINE void remember(Entry entry, int score, Bound bound, int depth = 0, Point best = NO_POINT) {
     const Entry old = probe();
     const bool is_final = bound == EXACT || is_proven(score);
@@ -147,7 +147,7 @@ __device__ inline void record_cut(int count, Point best, int depth) {
 }
 
 // This lane's share of the line's last six moves.
-__device__ inline short* blamed() {
+__device__ inline short* recent() {
     const int ply = worker.ply - 1 - lane();
     return lane() < 6 && ply >= 0 ? &memory().history.errors[ply % 2][cell_of(worker.line[ply])] : nullptr;
 }
@@ -155,13 +155,13 @@ __device__ inline short* blamed() {
 __device__ inline int root_sign() { return worker.ply % 2 == 0 ? 1 : -1; }
 
 __device__ inline int correction() {
-    const short* error = blamed();
+    const short* error = recent();
     const int total = __reduce_add_sync(ALL_LANES, error != nullptr ? int(*error) : 0);
     return root_sign() * total * correction_weight / HISTORY_LIMIT;
 }
 
 __device__ inline void record_error(int eval, int score, int depth) {
-    if (short* error = blamed()) {
+    if (short* error = recent()) {
         nudge(*error, root_sign() * clamp(score - eval, -200, 200) * clamp(depth + PLY, 0, 8 * PLY) / PLY);
     }
     __syncwarp();

@@ -87,10 +87,10 @@ std::vector<float*> in_file_order(Weights& weights) {
             add_strip(head.second, [=](int place) { return strip + place; });
         }
         for (int index = 0; index < OUTPUTS * SECOND; index++) {
-            order.push_back(&head.outlook[index / ROW % OUTPUTS][index / ROW / OUTPUTS * ROW + index % ROW]);
+            order.push_back(&head.evaluation[index / ROW % OUTPUTS][index / ROW / OUTPUTS * ROW + index % ROW]);
         }
         for (int place = 0; place < ROW; place++) {
-            order.push_back(&head.outlook[OUTPUTS][place]);
+            order.push_back(&head.evaluation[OUTPUTS][place]);
         }
         for (int strip = 0; strip < 2 * TRUNKS; strip++) {
             add_strip(head.query[strip % 2], [=](int place) { return column(strip / 2, place); });
@@ -98,7 +98,7 @@ std::vector<float*> in_file_order(Weights& weights) {
     };
     add_trunks(weights.rows);
     add_block(weights.shared);
-    std::for_each(std::begin(weights.seats), std::end(weights.seats), add_block);
+    std::for_each(std::begin(weights.buckets), std::end(weights.buckets), add_block);
     return order;
 }
 

@@ -1,4 +1,4 @@
-// Nets and games, as docs/formats.md lays them out, and the tables that export.rs writes.
+// Nets and games, as docs/formats.md lays them out, and the tables that tools/gpu_export.rs writes.
 #pragma once
 
 #include <string>

@@ -11,10 +11,10 @@ struct League {
     Rule rule;
     u8 rule_code, side;
     // Of black and of white.
-    int seats[2];
+    int buckets[2];
 
     ComposeJob composition(const RuleTables* tables, Weights* weights, Composed* composed, int copies) const {
-        return {&tables[rule], weights, composed, copies, {seats[0], seats[1]}};
+        return {&tables[rule], weights, composed, copies, {buckets[0], buckets[1]}};
     }
 
     u64 search_bytes() const { return side == 15 ? ::search_bytes<15>() : ::search_bytes<20>(); }

@@ -31,8 +31,8 @@ void quantise(Compiled::Head& compiled, const Head& head, int mover) {
     quantise(compiled.first,
              [&](int in, int out) { return head.first[in < POOL ? view(in) * VIEW + column(in) : in][out]; });
     quantise(compiled.second, [&](int in, int out) { return head.second[in][out]; });
-    quantise(compiled.outlook, [&](int in, int out) {
-        return in < SECOND ? head.outlook[out][in] : head.outlook[OUTPUTS][out];
+    quantise(compiled.evaluation, [&](int in, int out) {
+        return in < SECOND ? head.evaluation[out][in] : head.evaluation[OUTPUTS][out];
     });
     quantise(compiled.query, [&](int in, int out) { return head.query[view(out)][in][column(out)]; });
 }

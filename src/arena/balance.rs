@@ -7,12 +7,12 @@ use indicatif::ProgressBar;
 use rand::{Rng, RngExt};
 
 use crate::{
-    engine::{Engine, Stable, opening::tournament_length},
+    engine::{Engine, PerRule, opening::tournament_length},
     game::{Color, Game, League, Point, symmetry::canonical},
     jobs,
+    jobs::shard::item_rng,
     net::{VALUE_UNIT, Weights},
-    search::{Limits, Score, Table},
-    shard::item_rng,
+    search::{Limits, Score, TranspositionTable},
 };
 
 /// A win rate between 45% and 55%.
@@ -44,13 +44,14 @@ impl Recipe {
     ) -> Result<Vec<Vec<Point>>> {
         let size = self.league.size;
         let candidates = (0..).take_while(|&number| number < PATIENCE * (progress.position() + 4));
-        let stable = || Stable::new(weights, Table::useful_bytes(Some(self.nodes), None, 1));
-        let examine = |stable: &mut Stable, number| {
-            let opening = self.candidate(stable.fresh(self.league.rule), number)?;
+        let engine_set =
+            || PerRule::new(weights, TranspositionTable::useful_bytes(Some(self.nodes), None, 1));
+        let examine = |engine_set: &mut PerRule, number| {
+            let opening = self.candidate(engine_set.fresh(self.league.rule), number)?;
             Ok(opening.map(|moves| (canonical(&moves, size), moves)))
         };
         let book =
-            jobs::first_finds(self.threads, self.count, candidates, stable, examine, progress)?;
+            jobs::first_finds(self.threads, self.count, candidates, engine_set, examine, progress)?;
         ensure!(
             book.len() == self.count,
             "found only {} balanced openings on a {size} board",

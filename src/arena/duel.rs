@@ -22,12 +22,12 @@ use super::{
     time_control::TimeControl,
 };
 use crate::{
-    engine::Stable,
+    engine::PerRule,
     game::{League, notation::format_pos},
+    jobs::shard::Shard,
     jobs::{self, lock},
     net::Weights,
-    search::{Clock, Limits, Table, tunables::Tuning},
-    shard::Shard,
+    search::{Clock, Limits, TranspositionTable, tunables::Tuning},
 };
 
 #[derive(Clone)]
@@ -96,12 +96,14 @@ impl Duellist {
         }
     }
 
-    fn stable(&self) -> Stable {
+    fn engine_set(&self) -> PerRule {
         let bytes = match self.allowance {
-            Allowance::Nodes(nodes) => Table::useful_bytes(Some(nodes), None, 1),
-            Allowance::Time(tc) => Table::useful_bytes(None, tc.clock().long_think(), 1),
+            Allowance::Nodes(nodes) => TranspositionTable::useful_bytes(Some(nodes), None, 1),
+            Allowance::Time(tc) => {
+                TranspositionTable::useful_bytes(None, tc.clock().long_think(), 1)
+            }
         };
-        Stable::new(&self.weights, bytes)
+        PerRule::new(&self.weights, bytes)
     }
 
     fn clock(&self) -> Clock {
@@ -132,13 +134,13 @@ impl Duel {
         jobs::share_out(
             self.threads,
             pairs,
-            || self.stables(),
-            |stables, (league, pair)| {
+            || self.engine_sets(),
+            |engine_sets, (league, pair)| {
                 for fixture in pair {
                     if lock(&desk).0[league].has(fixture.game) {
                         continue;
                     }
-                    let game = self.play(stables, &plans[league], fixture)?;
+                    let game = self.play(engine_sets, &plans[league], fixture)?;
                     let (journals, results) = &mut *lock(&desk);
                     journals[league].append(&game)?;
                     *results = self.judge(journals, results.accepted);
@@ -194,22 +196,22 @@ impl Duel {
     }
 
     /// What one thread plays with.
-    pub fn stables(&self) -> [Stable; 2] {
-        self.duellists.each_ref().map(Duellist::stable)
+    pub fn engine_sets(&self) -> [PerRule; 2] {
+        self.duellists.each_ref().map(Duellist::engine_set)
     }
 
     pub fn play(
         &self,
-        stables: &mut [Stable; 2],
+        engine_sets: &mut [PerRule; 2],
         plan: &Plan,
         fixture: Fixture,
     ) -> Result<GameRecord> {
-        let mut engines = stables.each_mut().map(|stable| stable.fresh(plan.rule));
+        let mut engines = engine_sets.each_mut().map(|engine_set| engine_set.fresh(plan.rule));
         let mut clocks = self.duellists.each_ref().map(Duellist::clock);
         let mut sheet = Sheet::new(plan, fixture)?;
         while !sheet.is_over() {
             let (position, start) = (sheet.game().position(), Instant::now());
-            let mover = fixture.seats[position.to_move as usize];
+            let mover = fixture.engines[position.to_move as usize];
             let Duellist { name, tuning, .. } = &self.duellists[mover];
             let report = tuning.during(|| {
                 let time = clocks[mover].budget(start, plan.size.area() - position.stone_count());

@@ -10,7 +10,7 @@ use super::{
     standings::Standings,
 };
 use crate::{
-    record::{psq, sgf},
+    record::Format,
     storage::{Draft, Guard},
 };
 
@@ -43,24 +43,14 @@ impl Exports {
         let (mut html, mut sgf, mut pgn, mut page) = (html?, sgf?, pgn?, Page::default());
         let standings = Standings::read(folders, |standings, header, game, names| {
             if let Some(file) = &mut sgf {
-                let comment = format!("Game {}: {} {}", game.game, game.reason.name(), game.detail);
-                let record = header.to_record(game, names)?;
-                let moves = record
-                    .moves
-                    .iter()
-                    .enumerate()
-                    .map(|(number, step)| (step.point, game.remark(number)));
-                file.write_all(
-                    sgf::write_tree(&record, comment.trim_end(), &sgf::Node::chain(moves))
-                        .as_bytes(),
-                )?;
+                file.write_all(&header.to_record(game, names)?.write(Format::Sgf)?.bytes)?;
             }
             if let Some(file) = &mut pgn {
                 file.write_all(pgn_result(header, game, names).as_bytes())?;
             }
             if let Some(folder) = &self.psq {
                 let output = guard.allow(&folder.join(format!("{:06}.psq", standings.games())))?;
-                output.write(psq::write(&header.to_record(game, names)?))?;
+                output.write(header.to_record(game, names)?.write(Format::Psq)?.bytes)?;
             }
             if html.is_some() {
                 page.add(standings, header, game, names);

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::plan::Plan;
 use crate::{
     game::{Color, Outcome, notation::parse_pos},
-    record::{Move, Record},
-    shard::Shard,
+    jobs::shard::Shard,
+    record::{Move, Note, Record},
     storage,
 };
 
@@ -113,7 +113,7 @@ pub struct GameRecord {
 
 impl GameRecord {
     /// A move's time and score, such as `123ms, score +M9`.
-    pub fn remark(&self, number: usize) -> String {
+    fn remark(&self, number: usize) -> String {
         let time =
             self.ms.get(number).filter(|_| number >= self.opening).map(|ms| format!("{ms}ms"));
         let score =
@@ -170,18 +170,23 @@ impl Header {
     pub fn to_record(&self, game: &GameRecord, names: [&str; 2]) -> Result<Record> {
         let points = parse_pos(&game.moves, self.plan.size)
             .with_context(|| format!("game {} is damaged", game.game))?;
-        let times = game.ms.iter().copied().chain(std::iter::repeat(0));
-        Ok(Record {
-            rule: Some(self.plan.rule),
-            players: names.map(str::to_owned),
-            outcome: Some(game.winner.into()),
-            moves: points
-                .into_iter()
-                .zip(times)
-                .map(|(point, milliseconds)| Move { point, milliseconds })
-                .collect(),
-            ..Record::new(self.plan.size)
-        })
+        let mut record = Record::new(self.plan.size);
+        (record.rule, record.players, record.outcome) =
+            (Some(self.plan.rule), names.map(str::to_owned), Some(game.winner.into()));
+        let mut node = record.root();
+        record.add_comment(
+            node,
+            format!("Game {}: {} {}", game.game, game.reason.name(), game.detail).trim_end(),
+        );
+        for (number, point) in points.into_iter().enumerate() {
+            node = record.add_move(node, Move::Stone(Color::of_move(number), point))?;
+            record.add_comment(node, &game.remark(number));
+            game.ms
+                .get(number)
+                .filter(|&&time| time > 0)
+                .inspect(|&&time| record.note(node, Note::Milliseconds(time)));
+        }
+        Ok(record)
     }
 }
 

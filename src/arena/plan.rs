@@ -50,12 +50,12 @@ pub struct Plan {
     pub adjudication: Adjudication,
 }
 
-/// One game. Games `2n` and `2n + 1` are a pair: the same opening, with the seats exchanged.
+/// One game. Games `2n` and `2n + 1` are a pair: the same opening, with the colours exchanged.
 #[derive(Clone, Copy, Debug)]
 pub struct Fixture {
     pub game: u64,
-    /// The first seat plays black, or under swap2 proposes the opening.
-    pub seats: [usize; 2],
+    /// The first side plays black, or under swap2 proposes the opening.
+    pub engines: [usize; 2],
     pub round: u64,
 }
 
@@ -99,8 +99,8 @@ impl Plan {
         let count = pairings.len() as u64;
         (0..2 * games.div_ceil(2) * count).filter_map(move |game| {
             let (round, [one, other]) = (game / 2 / count, pairings[(game / 2 % count) as usize]);
-            let seats = if game.is_multiple_of(2) { [one, other] } else { [other, one] };
-            (2 * round + game % 2 < games).then_some(Fixture { game, seats, round })
+            let engines = if game.is_multiple_of(2) { [one, other] } else { [other, one] };
+            (2 * round + game % 2 < games).then_some(Fixture { game, engines, round })
         })
     }
 

@@ -218,7 +218,7 @@ pub(crate) mod tests {
     use rand::{Rng, RngExt};
 
     use super::*;
-    use crate::shard::item_rng;
+    use crate::jobs::shard::item_rng;
 
     /// Adds a pair with a true score of `expected_score(elo)`, from an opening that favours one colour.
     pub fn play_pair(tally: &mut Tally, elo: f64, rng: &mut impl Rng) {

@@ -16,25 +16,26 @@ use crate::game::{
     notation::{excerpt, format_pairs, parse_numbers},
 };
 
-/// A failure, and the seat that it happened in.
+/// A failure, and the side that it happened in.
 pub type Stoppage = (usize, Failure);
 
 pub struct Referee<'a> {
     plan: &'a Plan,
     sheet: Sheet<'a>,
-    black_seat: usize,
-    /// Seconds left on each seat's clock. The tolerance lets one go a little below zero.
+    black_side: usize,
+    /// Seconds left on each side's clock. The tolerance lets one go a little below zero.
     clocks: [Option<f64>; 2],
-    /// Whether each seat has been sent the whole board.
+    /// Whether each side has been sent the whole board.
     is_briefed: [bool; 2],
 }
 
 impl<'a> Referee<'a> {
     pub fn new(plan: &'a Plan, fixture: Fixture) -> Result<Self> {
-        let clocks =
-            fixture.seats.map(|engine| plan.engines[engine].tc.game.map(|time| time.as_secs_f64()));
+        let clocks = fixture
+            .engines
+            .map(|engine| plan.engines[engine].tc.game.map(|time| time.as_secs_f64()));
         let sheet = Sheet::new(plan, fixture)?;
-        Ok(Self { plan, sheet, black_seat: 0, clocks, is_briefed: [false; 2] })
+        Ok(Self { plan, sheet, black_side: 0, clocks, is_briefed: [false; 2] })
     }
 
     /// Plays until the game is over, or an engine stops it.
@@ -46,18 +47,18 @@ impl<'a> Referee<'a> {
             self.swap2(players)?;
         }
         while !self.sheet.is_over() {
-            let seat = self.black_seat ^ self.sheet.game().to_move() as usize;
-            let request = self.move_request(seat);
-            let answer = self.ask(players, seat, &request)?;
-            self.accept(seat, answer, &[1])?;
+            let side = self.black_side ^ self.sheet.game().to_move() as usize;
+            let request = self.move_request(side);
+            let answer = self.ask(players, side, &request)?;
+            self.accept(side, answer, &[1])?;
         }
         Ok(())
     }
 
-    /// Seat 0 proposes three stones. Then each seat in turn may take black or go on as white, and
-    /// seat 1 may instead add two stones.
+    /// Side 0 proposes three stones. Then each side in turn may take black or go on as white, and
+    /// side 1 may instead add two stones.
     fn swap2(&mut self, players: &mut [&mut Player; 2]) -> Result<(), Stoppage> {
-        for (seat, counts) in [(0, &[3][..]), (1, &[0, 1, 2]), (0, &[0, 1])] {
+        for (side, counts) in [(0, &[3][..]), (1, &[0, 1, 2]), (0, &[0, 1])] {
             let stones: String = self
                 .sheet
                 .game()
@@ -65,10 +66,10 @@ impl<'a> Referee<'a> {
                 .iter()
                 .map(|&point| format_pairs(&[point]) + "\n")
                 .collect();
-            let answer = self.ask(players, seat, &format!("SWAP2BOARD\n{stones}DONE\n"))?;
-            let count = self.accept(seat, answer, counts)?;
+            let answer = self.ask(players, side, &format!("SWAP2BOARD\n{stones}DONE\n"))?;
+            let count = self.accept(side, answer, counts)?;
             if count < 2 {
-                self.black_seat = seat ^ count;
+                self.black_side = side ^ count;
                 break;
             }
             self.sheet.opening += count;
@@ -76,9 +77,9 @@ impl<'a> Referee<'a> {
         Ok(())
     }
 
-    fn move_request(&mut self, seat: usize) -> String {
+    fn move_request(&mut self, side: usize) -> String {
         let moves = self.sheet.game().moves();
-        match (std::mem::replace(&mut self.is_briefed[seat], true), moves) {
+        match (std::mem::replace(&mut self.is_briefed[side], true), moves) {
             (_, []) => "BEGIN\n".to_owned(),
             (true, [.., last]) => format!("TURN {},{}\n", last.x(), last.y()),
             (false, _) => {
@@ -97,34 +98,34 @@ impl<'a> Referee<'a> {
         }
     }
 
-    /// Runs a seat's clock while it answers. An overrun within the tolerance still drains the clock.
+    /// Runs a side's clock while it answers. An overrun within the tolerance still drains the clock.
     fn ask(
         &mut self,
         players: &mut [&mut Player; 2],
-        seat: usize,
+        side: usize,
         request: &str,
     ) -> Result<Answer, Stoppage> {
         let TimeControl { turn, increment, .. } =
-            self.plan.engines[self.sheet.fixture.seats[seat]].tc;
-        let clock = &mut self.clocks[seat];
+            self.plan.engines[self.sheet.fixture.engines[side]].tc;
+        let clock = &mut self.clocks[side];
         let allowed =
             turn.map_or(f64::MAX, |turn| turn.as_secs_f64()).min(clock.unwrap_or(f64::MAX));
         let limit =
             Duration::from_secs_f64((allowed + self.plan.tolerance_ms as f64 / 1e3).max(0.0));
         let time_left = clock.map_or(i32::MAX, |left| (left * 1e3) as i32);
         let answer =
-            players[seat].ask_move(&format!("INFO time_left {time_left}\n{request}"), limit);
-        let answer = answer.map_err(|failure| (seat, failure))?;
+            players[side].ask_move(&format!("INFO time_left {time_left}\n{request}"), limit);
+        let answer = answer.map_err(|failure| (side, failure))?;
         *clock = clock.map(|left| left - answer.time.as_secs_f64() + increment.as_secs_f64());
         if self.plan.suspend {
-            players[seat].suspend();
+            players[side].suspend();
         }
         Ok(answer)
     }
 
     /// Plays the stones of an answer, and returns how many there were. `SWAP` has none.
-    fn accept(&mut self, seat: usize, answer: Answer, counts: &[usize]) -> Result<usize, Stoppage> {
-        let forfeit = |reason, detail| (seat, Failure::Forfeit(reason, detail));
+    fn accept(&mut self, side: usize, answer: Answer, counts: &[usize]) -> Result<usize, Stoppage> {
+        let forfeit = |reason, detail| (side, Failure::Forfeit(reason, detail));
         let pairs: Option<Vec<[i64; 2]>> = match parse_numbers(&answer.text) {
             Some(pair) => Some(vec![pair]),
             None if answer.text.eq_ignore_ascii_case("SWAP") => Some(Vec::new()),
@@ -142,7 +143,7 @@ impl<'a> Referee<'a> {
                 .map_err(|error| forfeit(Reason::Illegal, error.to_string()))?;
             let time = if index == 0 { answer.time } else { Duration::ZERO };
             self.sheet.play(point, time, answer.score.clone()).map_err(|illegal| {
-                let is_foul = matches!(illegal, Illegal::Foul(_));
+                let is_foul = matches!(illegal, Illegal::Foul(..));
                 forfeit(if is_foul { Reason::Foul } else { Reason::Illegal }, illegal.to_string())
             })?;
         }
@@ -154,10 +155,10 @@ impl<'a> Referee<'a> {
         let forfeit = match ending {
             Ok(()) => None,
             Err((_, Failure::Disturbed)) => return None,
-            Err((seat, Failure::Forfeit(reason, detail))) => {
-                Some((Color::of_move(seat ^ self.black_seat), reason, detail))
+            Err((side, Failure::Forfeit(reason, detail))) => {
+                Some((Color::of_move(side ^ self.black_side), reason, detail))
             }
         };
-        Some(self.sheet.into_record(self.black_seat, forfeit))
+        Some(self.sheet.into_record(self.black_side, forfeit))
     }
 }

@@ -26,7 +26,7 @@ use super::{
     roster::unused_name,
     tables,
 };
-use crate::{jobs::lock, shard::Shard};
+use crate::{jobs::lock, jobs::shard::Shard};
 
 /// Long enough for the signal that ends a pause to have been handled.
 const SIGNAL_DELAY: Duration = Duration::from_millis(50);
@@ -205,9 +205,9 @@ impl Worker<'_> {
     fn attempt(&mut self, fixture: Fixture) -> Result<Option<GameRecord>> {
         let Header { plan, names, .. } = self.header;
         let leaving =
-            self.players.extract_if(|engine, _| plan.fresh || !fixture.seats.contains(engine));
+            self.players.extract_if(|engine, _| plan.fresh || !fixture.engines.contains(engine));
         leaving.for_each(|(_, player)| player.dismiss());
-        for engine in fixture.seats {
+        for engine in fixture.engines {
             if !self.players.get_mut(&engine).is_some_and(|player| player.restart(plan)) {
                 self.players.remove(&engine);
                 let Some(player) = self.job.start(engine, &names[engine], self.venue)? else {
@@ -218,10 +218,10 @@ impl Worker<'_> {
         }
 
         let mut referee = Referee::new(plan, fixture)?;
-        let players = self.players.get_disjoint_mut([&fixture.seats[0], &fixture.seats[1]]);
+        let players = self.players.get_disjoint_mut([&fixture.engines[0], &fixture.engines[1]]);
         let ending = referee.play(&mut players.map(|player| player.expect("both have started")));
-        if let Err((seat, _)) = &ending {
-            let engine = fixture.seats[*seat];
+        if let Err((side, _)) = &ending {
+            let engine = fixture.engines[*side];
             self.players.remove(&engine);
             if was_disturbed(self.venue) {
                 return Ok(None);

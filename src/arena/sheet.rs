@@ -52,7 +52,7 @@ impl<'a> Sheet<'a> {
     /// `forfeit` names the loser, if the game did not end on the board.
     pub fn into_record(
         self,
-        black_seat: usize,
+        black_side: usize,
         forfeit: Option<(Color, Reason, String)>,
     ) -> GameRecord {
         let last = self.game.moves().last().copied().unwrap_or_default();
@@ -72,8 +72,8 @@ impl<'a> Sheet<'a> {
         };
         GameRecord {
             game: self.fixture.game,
-            black: self.fixture.seats[black_seat],
-            white: self.fixture.seats[1 - black_seat],
+            black: self.fixture.engines[black_side],
+            white: self.fixture.engines[1 - black_side],
             winner: outcome.into(),
             reason,
             detail,

@@ -85,6 +85,8 @@ impl FromStr for Sprt {
     }
 }
 
+crate::game::as_text::as_text!(Sprt);
+
 impl fmt::Display for Sprt {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{},{},{},{}", self.elo0, self.elo1, self.alpha, self.beta)
@@ -96,7 +98,7 @@ mod tests {
     use super::*;
     use crate::{
         arena::rating::{Tally, tests::play_pair},
-        shard::item_rng,
+        jobs::shard::item_rng,
     };
 
     #[test]

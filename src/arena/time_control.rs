@@ -54,6 +54,8 @@ impl FromStr for TimeControl {
     }
 }
 
+crate::game::as_text::as_text!(TimeControl);
+
 impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let [game, turn] =

@@ -1,7 +1,6 @@
 //! The engine that managers run.
 
 use std::{
-    ffi::OsString,
     fs::File,
     io::{Write, stdin, stdout},
     path::PathBuf,
@@ -10,7 +9,8 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use tengen::{
+use lexopt::prelude::*;
+use tengen::internals::{
     engine::{Level, MAX_THREADS},
     net::Weights,
     protocol::{self, Options},
@@ -30,7 +30,7 @@ Options:
   -V, --version    Print the version";
 
 fn main() -> ExitCode {
-    match parse(std::env::args_os().skip(1)) {
+    match parse(lexopt::Parser::from_env()) {
         Ok(Some(options)) => {
             // Managers read stderr as if it were a reply, and a panic is caught and survived.
             std::panic::set_hook(Box::new(|_| {}));
@@ -46,43 +46,28 @@ fn main() -> ExitCode {
 }
 
 /// `None` if the arguments only asked for something to be printed.
-fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Option<Options>> {
+fn parse(mut flags: lexopt::Parser) -> Result<Option<Options>> {
     let (mut net, mut threads, mut level, mut log) = (None, 1, Level::FULL, None);
     let print = |text: &str| Ok(writeln!(stdout(), "{text}").map(|()| None)?);
-    while let Some(argument) = arguments.next() {
-        let argument = argument.to_string_lossy();
-        let (flag, mut attached) = match argument.split_once('=') {
-            Some((flag, value)) => (flag, Some(OsString::from(value))),
-            None => (&*argument, None),
-        };
-        let mut value = || {
-            attached
-                .take()
-                .or_else(|| arguments.next())
-                .with_context(|| format!("{flag} needs a value"))
-        };
+    while let Some(flag) = flags.next()? {
         match flag {
-            "-h" | "--help" => return print(HELP),
-            "-V" | "--version" => {
+            Short('h') | Long("help") => return print(HELP),
+            Short('V') | Long("version") => {
                 return print(concat!("pbrain-tengen ", env!("CARGO_PKG_VERSION")));
             }
-            "--threads" => {
-                let count = value()?
-                    .to_string_lossy()
-                    .parse()
-                    .ok()
-                    .filter(|count| (1..=MAX_THREADS).contains(count));
-                threads = count
-                    .with_context(|| format!("--threads takes a number from 1 to {MAX_THREADS}"))?;
-            }
-            "--level" => level = value()?.to_string_lossy().parse()?,
-            "--net" => net = Some(PathBuf::from(value()?)),
-            "--log" => log = Some(PathBuf::from(value()?)),
+            Long("threads") => threads = flags.value()?.parse()?,
+            Long("level") => level = flags.value()?.string()?.parse()?,
+            Long("net") => net = Some(PathBuf::from(flags.value()?)),
+            Long("log") => log = Some(PathBuf::from(flags.value()?)),
             // Yixin-Board passes this on Windows.
-            "--force-utf8" => {}
-            _ => bail!("unknown option {flag}; see --help"),
+            Long("force-utf8") => {}
+            _ => bail!("{}; see --help", flag.unexpected()),
         }
     }
+    ensure!(
+        (1..=MAX_THREADS).contains(&threads),
+        "--threads takes a number from 1 to {MAX_THREADS}"
+    );
     let weights =
         net.as_deref().map_or(Ok(Weights::embedded()), |net| Weights::load(net).map(Arc::new))?;
     let open_log = |path: PathBuf| {

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    tengen::cli::main()
+    tengen::internals::cli::main()
 }

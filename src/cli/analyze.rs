@@ -1,20 +1,22 @@
-use std::{path::PathBuf, time::Duration};
+use std::{io::Write, path::PathBuf, time::Duration};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::{
-    common::{NetArgs, all_cores, parse_threads, progress_bar, say},
+    common::{NetArgs, all_cores, is_broken_pipe, parse_threads, progress_bar, say},
+    records::{Input, Which, extension, warn},
     subject::{Subject, SubjectArgs},
 };
 use crate::{
     arena::time_control::parse_seconds,
     engine::Engine,
-    search::{Budget, Limits, Observer, Report, Table},
-    storage::Output,
-    study::{Review, json, svg, words},
+    record::{Collection, Format, Record},
+    search::{Budget, Limits, Observer, Report, TranspositionTable},
+    storage::{Draft, Output},
+    study::{self, Review, json, svg, words::Words},
 };
 
 const POSITION_TIME: Duration = Duration::from_secs(5);
@@ -39,7 +41,7 @@ pub struct Args {
     /// Print JSON.
     #[arg(long)]
     json: bool,
-    /// Write the review as an annotated SGF.
+    /// Write the record as SGF, with the review added to all that it held.
     #[arg(long, value_name = "FILE")]
     sgf: Option<PathBuf>,
     /// Draw the numbered board and its win-rate graph.
@@ -52,23 +54,158 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let subject = args.subject.load()?;
+    let inputs = args.subject.inputs()?;
+    let mut guard = args.net.guard().reading(inputs.iter().filter_map(Input::path));
+    let sgf = guard.optional(&args.sgf)?.map(|output| output.draft()).transpose()?;
+    let is_batch =
+        inputs.len() > 1 || args.subject.names_folder() || args.subject.game == Some(Which::All);
+    ensure!(!is_batch || args.svg.is_none(), "--svg draws one game");
     let mut engine = Engine::new(args.net.load()?, args.table_bytes());
     engine.set_threads(args.threads)?;
-    let wants_review = args.review || args.sgf.is_some() || args.svg.is_some();
-    let has_moves = !subject.game.moves().is_empty();
-    ensure!(has_moves || !wants_review, "there are no moves to review");
-    if has_moves && (wants_review || subject.is_record || subject.game.outcome().is_some()) {
-        args.review(&subject, &mut engine)
-    } else {
-        args.analyze(&subject, &mut engine)
+    let (svg, progress) = (guard.optional(&args.svg)?, progress_bar("positions"));
+    let mut run = Run { args: &args, engine, progress, is_batch, sgf, svg };
+
+    let mut failures = 0;
+    for (place, input) in inputs.iter().enumerate() {
+        run.progress.set_message(if is_batch {
+            format!("file {} of {}", place + 1, inputs.len())
+        } else {
+            String::new()
+        });
+        match args.subject.read(input, run.which(), run.keeps_every_game(input)) {
+            Err(error) if is_batch => {
+                run.progress.suspend(|| warn([format!("{error:#}")]));
+                failures += 1;
+            }
+            found => run.take(input, found?)?,
+        }
+    }
+    run.progress.finish_and_clear();
+    ensure!(failures < inputs.len(), "none of the files could be reviewed");
+    run.sgf.map_or(Ok(()), Draft::commit)
+}
+
+struct Run<'a> {
+    args: &'a Args,
+    engine: Engine,
+    progress: ProgressBar,
+    is_batch: bool,
+    sgf: Option<Draft>,
+    svg: Option<Output>,
+}
+
+impl Run<'_> {
+    fn which(&self) -> Option<Which> {
+        self.args.subject.game.or(self.is_batch.then_some(Which::All))
+    }
+
+    /// A database's other games are no part of the one that is reviewed.
+    fn keeps_every_game(&self, input: &Input) -> bool {
+        self.sgf.is_some()
+            && input.path().is_none_or(|path| !extension(path).eq_ignore_ascii_case("rif"))
+    }
+
+    fn take(&mut self, input: &Input, mut found: Collection) -> Result<()> {
+        let (args, which) = (&self.args.subject, self.which());
+        let is_wanted = |number| {
+            which.map_or(number == found.numbers[0], |which| {
+                [Which::All, Which::Number(number)].contains(&which)
+            })
+        };
+        let wanted =
+            found.numbers.iter().zip(&found.games).filter(|(number, _)| is_wanted(**number));
+        self.progress
+            .inc_length(wanted.map(|(_, record)| record.main_line().count() as u64 - 1).sum());
+        for (&number, record) in found.numbers.iter().zip(&mut found.games) {
+            if is_wanted(number) {
+                let name = format!("{}, game {number}", input.name());
+                let subject = self
+                    .progress
+                    .suspend(|| args.subject(input, record, std::mem::take(&mut found.warnings)));
+                match subject {
+                    Err(error) if self.is_batch => {
+                        self.progress.suspend(|| warn([format!("{name}: {error:#}")]))
+                    }
+                    subject => self.answer(&subject?, record, (input, number))?,
+                }
+            }
+            if let Some(sgf) = &mut self.sgf {
+                sgf.write_all(&record.write(Format::Sgf)?.bytes)
+                    .context("cannot write the review")?;
+            }
+        }
+        Ok(())
+    }
+
+    fn answer(
+        &mut self,
+        subject: &Subject,
+        record: &mut Record,
+        (input, number): (&Input, usize),
+    ) -> Result<()> {
+        let (args, has_moves) = (self.args, !subject.replay.steps.is_empty());
+        let wants_review = args.review || self.sgf.is_some() || self.svg.is_some();
+        ensure!(has_moves || !wants_review || self.is_batch, "there are no moves to review");
+        let is_finished = subject.replay.game.outcome().is_some();
+        let (mut fields, text) =
+            match has_moves && (wants_review || subject.is_record || is_finished) {
+                true => self.review(subject, record)?,
+                false => self.progress.suspend(|| args.analyze(subject, &mut self.engine))?,
+            };
+        let mut title = String::new();
+        if self.is_batch {
+            (fields["file"], fields["game"]) =
+                (json!(input.path().map(|path| path.to_string_lossy())), json!(number));
+            title = format!("\n{}, game {number}: {}\n", input.name(), record.title());
+        }
+        let print = || {
+            say!(
+                "{}",
+                if args.json { subject.describe(fields).to_string() } else { title + &text }
+            );
+            Ok(())
+        };
+        // The SGF is written even if nobody reads on.
+        self.progress.suspend(print).or_else(|error| {
+            if is_broken_pipe(&error) && self.sgf.is_some() { Ok(()) } else { Err(error) }
+        })
+    }
+
+    fn review(
+        &mut self,
+        subject: &Subject,
+        record: &mut Record,
+    ) -> Result<(serde_json::Value, String)> {
+        let limits = || {
+            self.progress.inc(1);
+            self.args.limits(REVIEW_TIME)
+        };
+        // Each game's review is then the same as if it had been asked for alone.
+        self.engine.forget();
+        let review = Review::of(&subject.replay.steps, &mut self.engine, limits, &())?;
+        record.rule = Some(subject.replay.game.rule());
+        if let Some(output) = &self.svg {
+            output.write(svg::draw(
+                record,
+                subject.replay.game.position(),
+                &review,
+                subject.words,
+            ))?;
+        }
+        if self.sgf.is_some() {
+            Words { rows: self.args.subject.comment_rows(), ..subject.words }
+                .annotate(record, &review)?;
+        }
+        let mut fields = json::review(&review);
+        fields["players"] = json!(record.players);
+        Ok((fields, format!("{}\n{}", subject.diagram(), subject.words.table(&review))))
     }
 }
 
 impl Args {
     fn table_bytes(&self) -> usize {
         let time = self.time.unwrap_or(POSITION_TIME / 2);
-        Table::useful_bytes(self.nodes, Some(time), self.threads) as usize
+        TranspositionTable::useful_bytes(self.nodes, Some(time), self.threads) as usize
     }
 
     fn limits(&self, default_time: Duration) -> Limits {
@@ -76,57 +213,30 @@ impl Args {
         Limits { time: time.map(Budget::exactly), nodes: self.nodes, ..Limits::default() }
     }
 
-    fn analyze(&self, subject: &Subject, engine: &mut Engine) -> Result<()> {
+    fn analyze(
+        &self,
+        subject: &Subject,
+        engine: &mut Engine,
+    ) -> Result<(serde_json::Value, String)> {
         let position = subject.open_position()?;
-        if !self.json {
-            say!("{}", subject.diagram());
-        }
         let limits = Limits { lines: self.lines.into(), ..self.limits(POSITION_TIME) };
-        let live =
-            Live(ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?));
-        let report = engine.think(position, &limits, &live)?;
-        live.0.finish_and_clear();
-        if self.json {
-            say!("{}", subject.describe(json::analysis(&report)));
-        } else {
-            say!("{}", words::best_moves(&report));
-        }
-        Ok(())
-    }
-
-    fn review(&self, subject: &Subject, engine: &mut Engine) -> Result<()> {
-        let mut guard = self.net.guard().reading(self.subject.file());
-        let (sgf, svg) = (guard.optional(&self.sgf)?, guard.optional(&self.svg)?);
-        let progress = progress_bar("positions");
-        progress.set_length(
-            (subject.game.moves().len() + usize::from(subject.game.outcome().is_none())) as u64,
+        let text = |report: &Report| {
+            format!("{}\n{}", subject.diagram(), subject.words.best_moves(report, position))
+        };
+        let live = Live(
+            ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?),
+            &text,
         );
-        let limits = || {
-            progress.inc(1);
-            self.limits(REVIEW_TIME)
-        };
-        let review = Review::of(&subject.game, engine, limits, &())?;
-        progress.finish_and_clear();
-        // The review is printed even if a file cannot be written, and written even if nobody reads on.
-        let save = |output: Option<Output>, render: fn(&_, &_) -> String| {
-            output.map_or(Ok(()), |output| output.write(render(&subject.record, &review)))
-        };
-        let saved = [save(sgf, words::annotated_sgf), save(svg, svg::draw)];
-        if self.json {
-            let mut answer = subject.describe(json::review(&review));
-            answer["players"] = json!(subject.record.players);
-            say!("{answer}");
-        } else {
-            say!("{}\n{}", subject.diagram(), words::table(&review));
-        }
-        saved.into_iter().collect()
+        let report = study::analyze(engine, position, &limits, &live)?;
+        live.0.finish_and_clear();
+        Ok((json::analysis(&report, position), text(&report)))
     }
 }
 
-struct Live(ProgressBar);
+struct Live<'a>(ProgressBar, &'a (dyn Fn(&Report) -> String + Sync));
 
-impl Observer for Live {
+impl Observer for Live<'_> {
     fn progress(&self, report: &Report) {
-        self.0.set_message(words::best_moves(report));
+        self.0.set_message(self.1(report));
     }
 }

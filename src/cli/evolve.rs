@@ -11,7 +11,8 @@ use crate::{
     arena::sprt::Sprt,
     train::{
         evolve::Recipe,
-        nursery::{BEST_NET, Generation, Nursery},
+        folder::{BEST_NET, Folder},
+        generation::Generation,
         priority,
     },
 };
@@ -70,10 +71,10 @@ pub fn run(args: Args) -> Result<()> {
         threads,
     };
     recipe.check()?;
-    let mut nursery = Nursery::open(&args.out, &*args.net.load()?)?;
-    nursery.generations().iter().try_for_each(describe)?;
-    while args.forever || nursery.generations().len() < args.generations {
-        describe(&recipe.advance(&mut nursery, progress_bar)?)?;
+    let mut folder = Folder::open(&args.out, &*args.net.load()?)?;
+    folder.generations().iter().try_for_each(describe)?;
+    while args.forever || folder.generations().len() < args.generations {
+        describe(&recipe.advance(&mut folder, progress_bar)?)?;
     }
     say!("the best net is {}", args.out.join(BEST_NET).display());
     Ok(())

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use toml::{Table, Value};
 
-use crate::record::read_text;
+use crate::record::text::read_text;
 
 pub fn flags(path: &Path) -> Result<Vec<String>> {
     let mut flags = Vec::new();

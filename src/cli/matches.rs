@@ -25,8 +25,8 @@ use crate::{
         time_control::{TimeControl, parse_seconds},
     },
     game::{League, Rule, Size, notation::format_pos},
+    jobs::shard::{Shard, item_rng},
     record::openings,
-    shard::{Shard, item_rng},
     storage::Guard,
 };
 

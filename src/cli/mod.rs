@@ -3,14 +3,17 @@
 mod analyze;
 mod bench;
 mod common;
+mod convert;
 mod demo;
 mod duel;
 mod evolve;
+mod list;
 mod match_file;
 mod matches;
 mod mine;
 mod openings;
 mod play;
+mod records;
 mod report;
 mod selfplay;
 mod solve;
@@ -38,10 +41,14 @@ enum Command {
     Play(play::Args),
     /// Watch Tengen play itself.
     Demo(demo::Args),
-    /// Find a position's best moves, or review a game.
+    /// Find a position's best moves, or review games.
     Analyze(analyze::Args),
     /// Prove or refute a forced win.
     Solve(solve::Args),
+    /// Write records in another format, or merge them into one tree.
+    Convert(convert::Args),
+    /// List the games of a record.
+    List(list::Args),
     /// Play a batch of games between Gomocup engines.
     Match(Box<matches::Args>),
     /// Play two nets, or two sets of tunables, against each other in every league.
@@ -76,6 +83,8 @@ pub fn main() -> ExitCode {
         }
         Command::Analyze(args) => analyze::run(args),
         Command::Solve(args) => solve::run(args),
+        Command::Convert(args) => convert::run(args),
+        Command::List(args) => list::run(args),
         Command::Play(args) => play::run(args),
         Command::Duel(args) => duel::run(args),
         Command::Report(args) => report::run(args),

@@ -3,7 +3,7 @@ use std::{net::IpAddr, path::PathBuf};
 use anyhow::{Context, Result};
 
 use super::common::{NetArgs, all_cores, parse_threads, say};
-use crate::play::{self, Options};
+use crate::server::{self, Options};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,7 +47,7 @@ pub fn run(args: Args) -> Result<()> {
         threads,
         weights: net.load()?,
     };
-    play::serve(options, |links| {
+    server::serve(options, |links| {
         let invitations: String =
             links[1..].iter().map(|link| format!("Others can join at {link}\n")).collect();
         say!(

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::common::{LeagueArgs, NetArgs, all_cores, parse_threads, progress_bar, say};
 use crate::{
-    shard::Shard,
+    jobs::shard::Shard,
     train::{
         selfplay::{Games, Job},
         starts::Starts,

@@ -8,16 +8,18 @@ use serde_json::json;
 
 use super::{
     common::{NetArgs, say},
+    records::Input,
     subject::{Subject, SubjectArgs},
 };
 use crate::{
     arena::time_control::parse_seconds,
     engine,
-    game::{Position, notation::format_pos},
+    game::Position,
     net::Net,
-    record::{Record, sgf},
+    record::Format,
     solver::{Attack, Defences, Effort, Method, Solution, Solver},
     storage::Output,
+    study::words::Words,
 };
 
 #[derive(clap::Args)]
@@ -53,9 +55,11 @@ pub fn run(args: Args) -> Result<()> {
 
 impl Args {
     fn solve(&self) -> Result<()> {
-        let (start, effort) = (Instant::now(), Effort::of_time(self.time));
-        let subject = self.subject.load()?;
-        let sgf = self.net.guard().reading(self.subject.file()).optional(&self.sgf)?;
+        let (start, effort) = (Instant::now(), Effort::new(Some(self.time), None));
+        let inputs = self.subject.inputs()?;
+        let (subject, _) = self.subject.only(&inputs)?;
+        let sgf =
+            self.net.guard().reading(inputs.iter().filter_map(Input::path)).optional(&self.sgf)?;
         let position = subject.open_position()?;
         let mut attacked = position.clone();
         if self.defences {
@@ -81,7 +85,7 @@ impl Args {
             say!("{answer}");
         } else {
             self.tell(&subject, &attacked, &solution)?;
-            defences.iter().try_for_each(list)?;
+            defences.iter().try_for_each(|defences| list(defences, subject.words))?;
         }
         saved
     }
@@ -95,10 +99,12 @@ impl Args {
             eprintln!("warning: there is no proof for --sgf to write");
             return Ok(());
         };
-        let comment = format!("A win for {} by {}.", position.to_move, self.method());
-        let tree =
-            sgf::write_tree(&Record::of_position(position), &comment, &[proof.to_tree(position)]);
-        sgf.write(tree)
+        let mut record = proof.to_record(position, self.subject.comment_rows())?;
+        record.add_comment(
+            record.root(),
+            &format!("A win for {} by {}.", position.to_move, self.method()),
+        );
+        sgf.write(record.write(Format::Sgf)?.bytes)
     }
 
     fn tell(&self, subject: &Subject, attacked: &Position, solution: &Solution) -> Result<()> {
@@ -109,7 +115,7 @@ impl Args {
         match solution {
             Solution::Win(proof) => say!(
                 "{attacker} {wins} by {method}: {}",
-                format_pos(&proof.main_line(attacked), " ")
+                subject.words.line(&proof.main_line(attacked))
             ),
             Solution::None => say!("{attacker} has no {win} by {method}"),
             Solution::Unknown => {
@@ -120,17 +126,17 @@ impl Args {
     }
 }
 
-fn list(Defences { holds, delays, unknown }: &Defences) -> Result<()> {
+fn list(Defences { holds, delays, unknown }: &Defences, words: Words) -> Result<()> {
     say!(
         "defences: {}",
-        if holds.is_empty() { "none found".to_owned() } else { format_pos(holds, " ") }
+        if holds.is_empty() { "none found".to_owned() } else { words.line(holds) }
     );
     for (points, meaning) in [
         (delays, "fours that leave the threat standing"),
         (unknown, "not shown to lose in the time"),
     ] {
         if !points.is_empty() {
-            say!("{meaning}: {}", format_pos(points, " "));
+            say!("{meaning}: {}", words.line(points));
         }
     }
     say!("every other move loses");

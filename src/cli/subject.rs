@@ -1,32 +1,37 @@
 //! The game or position that `analyze` and `solve` are asked about.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
+use super::records::{Input, ReadArgs, Which, warn};
 use crate::{
     game::{
         Color, Game, Outcome, Position, Rule, Size,
-        notation::{excerpt, parse_pairs, parse_pos},
+        notation::{Rows, excerpt, parse_pairs},
     },
-    record::{self, Record},
+    record::{Collection, Record, Replay, moves},
+    study::words::Words,
 };
+
+/// The games listed when a file holds several.
+const LISTED_GAMES: usize = 10;
 
 #[derive(clap::Args)]
 pub struct SubjectArgs {
-    /// Moves in pos notation, such as h8i9h9, or a .psq, .rec or SGF file.
-    #[arg(required_unless_present_any = ["black", "white"], conflicts_with_all = ["black", "white", "to_move"])]
-    input: Option<String>,
+    /// Moves such as h8i9h9, a link that holds them, or a record. `-` is standard input.
+    #[arg(value_name = "INPUT", required_unless_present_any = ["black", "white"], conflicts_with_all = ["black", "white", "to_move"])]
+    inputs: Vec<String>,
     /// freestyle, standard, renju, caro or caro8. [default: the record's, or else freestyle]
     #[arg(long)]
     rule: Option<Rule>,
-    /// Such as 15 or 20x15. [default: the record's, or else 15]
-    #[arg(long)]
-    size: Option<Size>,
-    /// Which game of a file that holds several. [default: 1]
+    #[command(flatten)]
+    reading: ReadArgs,
+    /// Which game of a file that holds several, or `all`. [default: 1]
     #[arg(long, value_name = "N")]
-    game: Option<usize>,
+    pub game: Option<Which>,
+    /// The branch to take at each of the record's forks, where 1 is the main line.
+    #[arg(long, value_name = "N,N", value_delimiter = ',')]
+    variation: Vec<usize>,
     /// Take the position after this many moves.
     #[arg(long = "move", value_name = "N")]
     stop_at: Option<usize>,
@@ -42,94 +47,132 @@ pub struct SubjectArgs {
 }
 
 pub struct Subject {
-    pub record: Record,
-    pub game: Game,
+    pub replay: Replay,
+    /// For text on the terminal.
+    pub words: Words,
     /// Whether this is a whole game from a file, rather than one position.
     pub is_record: bool,
     /// What was assumed or left out. Each has been printed on stderr.
-    notes: Vec<String>,
+    warnings: Vec<String>,
 }
 
-/// The games listed when a file holds several.
-const LISTED_GAMES: usize = 10;
-
 impl SubjectArgs {
-    pub fn file(&self) -> Option<&Path> {
-        self.input.as_deref().filter(|input| names_a_file(input)).map(Path::new)
+    /// A composed position is one input, with no text.
+    pub fn inputs(&self) -> Result<Vec<Input>> {
+        if self.inputs.is_empty() {
+            Ok(vec![Input::Text(String::new())])
+        } else {
+            Input::list(&self.inputs)
+        }
     }
 
-    pub fn load(&self) -> Result<Subject> {
-        let mut notes = Vec::new();
-        let file = self.file();
-        let mut record = match (file, &self.input) {
-            (Some(path), _) => self.pick(record::read(path, self.size)?, &mut notes)?,
-            (None, Some(moves)) => self.played(moves)?,
-            (None, None) => self.composed()?,
+    pub fn names_folder(&self) -> bool {
+        self.inputs.iter().any(|input| std::path::Path::new(input).is_dir())
+    }
+
+    /// A viewer of the comments counts rows from the bottom, wherever the moves came from.
+    pub fn comment_rows(&self) -> Rows {
+        self.reading.rows.unwrap_or_default()
+    }
+
+    /// The subject of a command that takes only one, and its record.
+    pub fn only(&self, inputs: &[Input]) -> Result<(Subject, Record)> {
+        let [input] = inputs else {
+            bail!("this takes one position, and there are {} inputs", inputs.len())
         };
-        ensure!(
-            file.is_some() || self.game.is_none_or(|game| game == 1),
-            "--game picks a game of a file"
-        );
-        if let Some(count) = self.stop_at {
-            ensure!(
-                count <= record.moves.len(),
-                "--move {count}: there are only {} moves",
-                record.moves.len()
-            );
-            record.moves.truncate(count);
-        }
-        let game = record.settle(self.rule, &mut notes)?;
-        notes.iter().for_each(|note| eprintln!("warning: {note}"));
-        Ok(Subject { record, game, is_record: file.is_some() && self.stop_at.is_none(), notes })
+        ensure!(self.game != Some(Which::All), "this takes one position: give --game a number");
+        let mut found = self.read(input, self.game, false)?;
+        let record = found.games.swap_remove(0);
+        Ok((self.subject(input, &record, found.warnings)?, record))
     }
 
-    fn pick(&self, mut records: Vec<Record>, notes: &mut Vec<String>) -> Result<Record> {
-        let (count, number) = (records.len(), self.game.unwrap_or(1));
-        ensure!(
-            (1..=count).contains(&number),
-            "--game {number}: the file's games are numbered 1 to {count}"
-        );
-        if self.game.is_none() && count > 1 {
-            let entry =
-                |(number, record): (usize, &Record)| format!("\n  {number}. {}", record.title());
-            let list: String = (1..).zip(&records).take(LISTED_GAMES).map(entry).collect();
-            notes.push(format!(
-                "this is the first of {count} games; pick another with --game N{list}"
-            ));
-        }
-        let record = records.swap_remove(number - 1);
-        if let Some(size) = self.size {
+    /// With no game named, the first that can be read. `keeps_all` keeps the others too.
+    pub fn read(&self, input: &Input, which: Option<Which>, keeps_all: bool) -> Result<Collection> {
+        if let Some(moves) = bare_moves(input) {
             ensure!(
-                size == record.size,
-                "--size says {size}, but the record's board is {}",
-                record.size
+                matches!(which, None | Some(Which::Number(1) | Which::All)),
+                "--game picks a game of a file"
+            );
+            let record = if self.inputs.is_empty() { self.composed() } else { self.played(moves) }?;
+            return Ok(Collection {
+                games: vec![record],
+                numbers: vec![1],
+                count: 1,
+                warnings: Vec::new(),
+            });
+        }
+        let (mut titles, mut is_fresh) = (Vec::new(), true);
+        let mut found = self.reading.read(input, which, |number, record| {
+            if titles.len() < LISTED_GAMES {
+                titles.push(format!("\n  {number}. {}", record.title()));
+            }
+            let is_first = std::mem::take(&mut is_fresh);
+            keeps_all
+                || which
+                    .map_or(is_first, |which| [Which::All, Which::Number(number)].contains(&which))
+        })?;
+        if which.is_none() && found.count > 1 {
+            let (count, list) = (found.count, titles.concat());
+            found.warnings.insert(
+                0,
+                format!("this is the first of {count} games; pick another with --game N{list}"),
             );
         }
-        Ok(record)
+        Ok(found)
+    }
+
+    pub fn subject(
+        &self,
+        input: &Input,
+        record: &Record,
+        mut warnings: Vec<String>,
+    ) -> Result<Subject> {
+        let (size, is_bare) = (record.size(), bare_moves(input).is_some());
+        if let Some(wanted) = self.reading.size {
+            ensure!(wanted == size, "--size says {wanted}, but the record's board is {size}");
+        }
+        let mut line = record.variation(&self.variation).context("--variation")?;
+        let places: Vec<_> =
+            (0..line.len()).filter(|&place| record.move_at(line[place]).is_some()).collect();
+        let count = self.stop_at.unwrap_or(places.len());
+        ensure!(count <= places.len(), "--move {count}: there are only {} moves", places.len());
+        line.truncate(places.get(count).copied().unwrap_or(line.len()));
+
+        let replay = record.replay(&line, record.settle(self.rule, &mut warnings));
+        let rows = self.reading.rows.unwrap_or(if is_bare { Rows::Top } else { Rows::Bottom });
+        warn(warnings.iter().chain(&replay.warnings(count, rows)));
+        warnings.extend(replay.warnings(count, Rows::Top));
+        let is_record = input.path().is_some() && self.stop_at.is_none();
+        Ok(Subject { replay, words: Words { rows, size }, is_record, warnings })
     }
 
     fn played(&self, moves: &str) -> Result<Record> {
-        let (rule, size) = (self.rule.unwrap_or_default(), self.size.unwrap_or(Size::STANDARD));
-        let game = parse_pos(moves, size).and_then(|moves| Game::from_moves(rule, size, &moves));
-        let game = game
-            .with_context(|| format!("{:?} is neither a file nor legal moves", excerpt(moves)))?;
-        Ok(Record::of_moves(rule, size, game.moves()))
+        let (size, rows) =
+            (self.reading.size.unwrap_or(Size::STANDARD), self.reading.rows.unwrap_or(Rows::Top));
+        let read = || {
+            let mut record = moves::record(moves, Some(size), rows)?;
+            let rule = *record.rule.insert(self.rule.unwrap_or_default());
+            let replay = record.replay(&record.variation(&[])?, rule);
+            match replay.illegal {
+                Some(illegal) => {
+                    bail!("move {}: {}", replay.steps.len() + 1, rows.illegal(illegal, size))
+                }
+                None => Ok(record),
+            }
+        };
+        read().with_context(|| format!("{:?} is neither a file nor legal moves", excerpt(moves)))
     }
 
     fn composed(&self) -> Result<Record> {
-        let mut record = Record::of_moves(
-            self.rule.unwrap_or_default(),
-            self.size.unwrap_or(Size::STANDARD),
-            &[],
-        );
-        let mut counts = [0; 2];
-        for (color, stones) in Color::BOTH.into_iter().zip([&self.black, &self.white]) {
-            let points = parse_pairs(stones.as_deref().unwrap_or(""), record.size)
+        let (size, mut stones, mut counts) =
+            (self.reading.size.unwrap_or(Size::STANDARD), Vec::new(), [0; 2]);
+        for (color, points) in Color::BOTH.into_iter().zip([&self.black, &self.white]) {
+            let points = parse_pairs(points.as_deref().unwrap_or(""), size)
                 .with_context(|| format!("--{color}"))?;
             counts[color as usize] = points.len();
-            record.setup.extend(points.into_iter().map(|point| (point, color)));
+            stones.extend(points.into_iter().map(|point| (point, color)));
         }
-        record.first_mover = match (self.to_move, counts[0].checked_sub(counts[1])) {
+        let to_move = match (self.to_move, counts[0].checked_sub(counts[1])) {
             (Some(color), _) => color,
             (None, Some(lead @ (0 | 1))) => Color::of_move(lead),
             _ => bail!(
@@ -138,24 +181,28 @@ impl SubjectArgs {
                 counts[1]
             ),
         };
-        Ok(record)
+        let game = Game::from_stones(self.rule.unwrap_or_default(), size, &stones, to_move);
+        Ok(Record::of_position(game.context("two stones are set on one point")?.position()))
     }
 }
 
-/// A missing file should be reported as one, not as bad moves.
-fn names_a_file(input: &str) -> bool {
-    Path::new(input).exists() || input.contains(['.', '/', '\\'])
+/// Programs pass these, so they keep the meaning that Gomocup's tools give them.
+fn bare_moves(input: &Input) -> Option<&str> {
+    match input {
+        Input::Text(text) if moves::is_bare(text) => Some(text),
+        _ => None,
+    }
 }
 
 impl Subject {
     /// The last position, which must leave a move to make.
     pub fn open_position(&self) -> Result<&Position> {
-        let result = match self.game.outcome() {
-            None => return Ok(self.game.position()),
+        let result = match self.replay.game.outcome() {
+            None => return Ok(self.replay.game.position()),
             Some(Outcome::Win(winner)) => format!("{winner} has won"),
             Some(Outcome::Draw) => "the board is full".to_owned(),
         };
-        let advice = if self.game.moves().is_empty() {
+        let advice = if self.replay.steps.is_empty() {
             ""
         } else {
             "; pick an earlier position with --move N"
@@ -164,27 +211,26 @@ impl Subject {
     }
 
     pub fn diagram(&self) -> String {
-        let position = self.game.position();
+        let (game, position) = (&self.replay.game, self.replay.game.position());
         let legend = if position.fouls().is_empty() { "" } else { ", ! a foul" };
-        let turn = self
-            .game
-            .outcome()
-            .map_or(format!(", {} to move", position.to_move), |_| String::new());
+        let turn =
+            game.outcome().map_or(format!(", {} to move", game.to_move()), |_| String::new());
         format!(
-            "{position}\n{} {}{turn} (X is black, O white{legend})\n",
-            position.rule,
-            position.size()
+            "{}\n{} {}{turn} (X is black, O white{legend})\n",
+            position.diagram(self.words.rows),
+            game.rule(),
+            game.size()
         )
     }
 
     /// Adds what every JSON answer says about its subject.
     pub fn describe(&self, mut answer: Value) -> Value {
-        let position = self.game.position();
+        let position = self.replay.game.position();
         answer["rule"] = json!(position.rule);
         answer["size"] = json!([position.size().width(), position.size().height()]);
         answer["to_move"] = json!(position.to_move);
         answer["fouls"] = json!(position.fouls());
-        answer["warnings"] = json!(self.notes);
+        answer["warnings"] = json!(self.warnings);
         answer
     }
 }

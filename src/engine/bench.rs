@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Engine;
 use crate::{
     game::{Game, Position, Rule, Size, notation::parse_pos},
-    search::{Limits, Report, Table},
+    search::{Limits, Report, TranspositionTable},
 };
 
 pub const DEFAULT_DEPTH: u32 = 15;
@@ -29,7 +29,8 @@ const POSITIONS: [(Rule, Size, &str); 12] = [
 
 pub fn positions() -> impl Iterator<Item = Position> {
     POSITIONS.into_iter().map(|(rule, size, moves)| {
-        let game = parse_pos(moves, size).and_then(|moves| Game::from_moves(rule, size, &moves));
+        let game =
+            parse_pos(moves, size).and_then(|moves| Ok(Game::from_moves(rule, size, &moves)?));
         game.expect("the bench positions are legal").position().clone()
     })
 }
@@ -43,7 +44,7 @@ pub fn run(
     let limits = Limits { depth: Some(depth), ..Limits::default() };
     positions().try_fold((0, Duration::ZERO), |(nodes, time), position| {
         // Wiped rather than made anew, so that the system's page faults are not timed.
-        engine.table.get_or_insert_with(|| Table::new(engine.table_bytes)).wipe();
+        engine.table.get_or_insert_with(|| TranspositionTable::new(engine.table_bytes)).wipe();
         let report = engine.think(&position, &limits, &())?;
         each(&position, &report);
         Ok((nodes + report.nodes, time + report.elapsed))

@@ -3,7 +3,7 @@
 pub mod bench;
 mod level;
 pub mod opening;
-mod stable;
+mod per_rule;
 mod swap2;
 
 use std::{
@@ -17,11 +17,11 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::{
     game::{Position, Rule},
     net::{Evaluator, Net, Weights},
-    search::{self, Limits, Observer, Report, STACK_BYTES, Score, Start, Table},
+    search::{self, Limits, Observer, Report, STACK_BYTES, Score, Start, TranspositionTable},
 };
 
 pub use level::Level;
-pub use stable::Stable;
+pub use per_rule::PerRule;
 pub use swap2::Swap2Choice;
 
 pub const MAX_THREADS: usize = 256;
@@ -34,7 +34,7 @@ pub struct Engine {
     /// Compiled for the rule last played.
     net: Option<Net>,
     /// Allocated by the first search that needs it.
-    table: Option<Table>,
+    table: Option<TranspositionTable>,
     table_bytes: usize,
     /// `None` searches on the caller's thread, which then needs a stack of `STACK_BYTES`.
     pool: Option<ThreadPool>,
@@ -88,12 +88,15 @@ impl Engine {
         self.table = None;
     }
 
+    pub fn net(&mut self, rule: Rule) -> &Net {
+        net_for(&mut self.net, &self.weights, rule)
+    }
+
     /// The net's opinion for the side to move, with no search.
     pub fn evaluate(&mut self, position: &Position) -> Score {
-        let mut evaluator =
-            Evaluator::new(net_for(&mut self.net, &self.weights, position.rule), position);
+        let mut evaluator = Evaluator::new(self.net(position.rule), position);
         let hidden = evaluator.hidden(position.to_move);
-        Score::estimate(evaluator.outlook(&hidden).value)
+        Score::estimate(evaluator.evaluation(&hidden).value)
     }
 
     /// Searches until a limit is reached. It fails on a full board, and if the search panics.
@@ -105,13 +108,12 @@ impl Engine {
     ) -> Result<Report> {
         let net = net_for(&mut self.net, &self.weights, position.rule);
         let mut start = Start::new(position, net, limits.draw_at);
-        let impression = start.first_impression(&limits.excluded).context("the board is full")?;
-        let table = self.table.get_or_insert_with(|| Table::new(self.table_bytes));
+        let fallback = start.static_move(&limits.excluded).context("the board is full")?;
+        let table = self.table.get_or_insert_with(|| TranspositionTable::new(self.table_bytes));
         table.age();
-        let keeper =
-            Keeper { observer, latest: Mutex::new(Report::unsearched(impression.clone())) };
+        let keeper = Keeper { observer, latest: Mutex::new(Report::unsearched(fallback.clone())) };
         let search =
-            || search::search(&start, impression, table, self.pool.as_ref(), limits, &keeper);
+            || search::search(&start, fallback, table, self.pool.as_ref(), limits, &keeper);
         catch_unwind(AssertUnwindSafe(search)).or_else(|panic| {
             self.forget();
             let cause = (panic.downcast_ref::<String>().map(String::as_str))

@@ -2,84 +2,87 @@
 
 use std::{fmt, str::FromStr};
 
-use anyhow::{Context, Result, ensure};
+use super::{InvalidInput, notation::parse_pos};
 
 /// The side of the grid that holds every board, with a margin of walls all round.
 pub const GRID: usize = 32;
 /// Wide enough that no rule looks past it from a point of the board.
 const MARGIN: usize = 5;
 
-/// A point of the grid. `x` counts columns from the left and `y` rows from the top, from zero.
+/// A place for a stone. As text it is a column's letter and a row's number, with `a1` at the top
+/// left. The default is on no board.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
 pub struct Point(u16);
 
 impl Point {
-    pub const COUNT: usize = GRID * GRID;
+    pub(crate) const COUNT: usize = GRID * GRID;
 
-    /// For coordinates known to be on a board; `Size::point` checks the others.
+    /// Panics if a coordinate is [`Size::MAX`] or more. [`Size::point`] checks against one board.
     pub const fn new(x: usize, y: usize) -> Self {
-        debug_assert!(x < Size::MAX && y < Size::MAX);
+        assert!(x < Size::MAX && y < Size::MAX);
         Self::from_grid(x + MARGIN, y + MARGIN)
     }
 
-    pub const fn from_grid(column: usize, row: usize) -> Self {
+    pub(crate) const fn from_grid(column: usize, row: usize) -> Self {
         Self::from_index(row * GRID + column)
     }
 
-    pub const fn from_index(index: usize) -> Self {
+    pub(crate) const fn from_index(index: usize) -> Self {
         Self((index % Self::COUNT) as u16)
     }
 
     /// Always below `COUNT`, in a way that lets the compiler drop bounds checks.
-    pub const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self.0 as usize % Self::COUNT
     }
 
-    pub const fn grid_column(self) -> usize {
+    pub(crate) const fn grid_column(self) -> usize {
         self.index() % GRID
     }
 
-    pub const fn grid_row(self) -> usize {
+    pub(crate) const fn grid_row(self) -> usize {
         self.index() / GRID
     }
 
+    /// The column, from zero at the left.
     pub const fn x(self) -> usize {
         self.grid_column().wrapping_sub(MARGIN)
     }
 
+    /// The row, from zero at the top.
     pub const fn y(self) -> usize {
         self.grid_row().wrapping_sub(MARGIN)
     }
 
-    pub const fn step(self, direction: Direction, steps: i32) -> Self {
+    pub(crate) const fn step(self, direction: Direction, steps: i32) -> Self {
         self.moved_by((direction.stride() * steps) as i16)
     }
 
-    pub const fn moved_by(self, difference: i16) -> Self {
+    pub(crate) const fn moved_by(self, difference: i16) -> Self {
         Self(self.0.wrapping_add_signed(difference))
     }
 
     /// Which of the lines in a direction holds the point. There are fewer than twice `GRID`.
     #[inline(always)]
-    pub const fn line(self, direction: Direction) -> usize {
+    pub(crate) const fn line(self, direction: Direction) -> usize {
         let (column, row) = (self.grid_column(), self.grid_row());
         [row, column, column + GRID - row, column + row][direction as usize]
     }
 
     /// The same among only `GRID` lines, with diagonals wrapping round the grid.
     #[inline(always)]
-    pub const fn wrapped_line(self, direction: Direction) -> usize {
+    pub(crate) const fn wrapped_line(self, direction: Direction) -> usize {
         self.line(direction) % GRID
     }
 
     /// How far along its line in a direction the point is.
     #[inline(always)]
-    pub const fn place_on_line(self, direction: Direction) -> usize {
+    pub(crate) const fn place_on_line(self, direction: Direction) -> usize {
         if matches!(direction, Direction::Down) { self.grid_row() } else { self.grid_column() }
     }
 
     /// The distance in king's moves.
-    pub fn distance(self, other: Self) -> usize {
+    pub(crate) fn distance(self, other: Self) -> usize {
         let across = self.grid_column().abs_diff(other.grid_column());
         across.max(self.grid_row().abs_diff(other.grid_row()))
     }
@@ -101,7 +104,19 @@ impl fmt::Debug for Point {
     }
 }
 
+impl FromStr for Point {
+    type Err = InvalidInput;
+
+    fn from_str(text: &str) -> Result<Self, InvalidInput> {
+        match parse_pos(text, Size::square(Size::MAX)?).as_deref() {
+            Ok(&[point]) => Ok(point),
+            _ => Err(InvalidInput(format!("{text:?} is not a point such as h8"))),
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[expect(missing_docs)]
 pub enum Direction {
     Across,
     Down,
@@ -109,6 +124,7 @@ pub enum Direction {
     Rising,
 }
 
+#[expect(missing_docs)]
 impl Direction {
     pub const ALL: [Self; 4] = [Self::Across, Self::Down, Self::Falling, Self::Rising];
 
@@ -128,6 +144,7 @@ impl Direction {
     }
 }
 
+/// A board's width and height. As text it is `15` or `20x15`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct Size {
     width: u8,
@@ -135,54 +152,65 @@ pub struct Size {
 }
 
 impl Size {
+    /// The shortest side.
     pub const MIN: usize = 5;
+    /// The longest side.
     pub const MAX: usize = GRID - 2 * MARGIN;
+    /// 15x15.
     pub const STANDARD: Self = Self { width: 15, height: 15 };
+    /// 20x20.
     pub const LARGE: Self = Self { width: 20, height: 20 };
 
-    pub fn new(width: usize, height: usize) -> Result<Self> {
+    /// Each side must be from [`MIN`](Self::MIN) to [`MAX`](Self::MAX).
+    pub fn new(width: usize, height: usize) -> Result<Self, InvalidInput> {
         let (min, max) = (Self::MIN, Self::MAX);
-        ensure!(
-            [width, height].iter().all(|side| (min..=max).contains(side)),
-            "a {width}x{height} board is not supported: each side must be {min} to {max}"
-        );
+        if ![width, height].iter().all(|side| (min..=max).contains(side)) {
+            return Err(InvalidInput(format!(
+                "a {width}x{height} board is not supported: each side must be {min} to {max}"
+            )));
+        }
         Ok(Self { width: width as u8, height: height as u8 })
     }
 
-    pub fn square(side: usize) -> Result<Self> {
+    /// A square board.
+    pub fn square(side: usize) -> Result<Self, InvalidInput> {
         Self::new(side, side)
     }
 
+    /// The number of columns.
     pub const fn width(self) -> usize {
         self.width as usize
     }
 
+    /// The number of rows.
     pub const fn height(self) -> usize {
         self.height as usize
     }
 
-    pub const fn area(self) -> usize {
+    pub(crate) const fn area(self) -> usize {
         self.width() * self.height()
     }
 
-    pub const fn is_square(self) -> bool {
+    pub(crate) const fn is_square(self) -> bool {
         self.width == self.height
     }
 
+    /// The middle point, or the one below and to the right of the middle.
     pub const fn centre(self) -> Point {
         Point::new(self.width() / 2, self.height() / 2)
     }
 
+    /// Whether the point is on this board.
     pub const fn contains(self, point: Point) -> bool {
         point.x() < self.width() && point.y() < self.height()
     }
 
-    pub fn point(self, x: i64, y: i64) -> Result<Point> {
-        ensure!(
-            (0..self.width.into()).contains(&x) && (0..self.height.into()).contains(&y),
-            "{x},{y} is off the {self} board"
-        );
-        Ok(Point::new(x as usize, y as usize))
+    /// The point at these coordinates, if the board has it.
+    pub fn point(self, x: i64, y: i64) -> Result<Point, InvalidInput> {
+        match (0..self.width.into()).contains(&x) && (0..self.height.into()).contains(&y) {
+            true => Ok(Point::new(x as usize, y as usize)),
+            false => Err(InvalidInput(format!("{x},{y} is off the {self} board"))),
+        }
     }
 
     /// Every point, in reading order.
@@ -199,13 +227,14 @@ impl fmt::Display for Size {
 
 /// Reads `15` or `20x15`.
 impl FromStr for Size {
-    type Err = anyhow::Error;
+    type Err = InvalidInput;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> Result<Self, InvalidInput> {
         let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
         let side = |side: &str| {
-            let number = side.trim().parse().ok();
-            number.with_context(|| format!("{text:?} is not a board size such as 15 or 20x15"))
+            side.trim().parse().map_err(|_| {
+                InvalidInput(format!("{text:?} is not a board size such as 15 or 20x15"))
+            })
         };
         Self::new(side(width)?, side(height)?)
     }

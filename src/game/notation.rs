@@ -2,7 +2,37 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::{Point, Size};
+use super::{Illegal, Point, Size};
+
+/// The edge that row 1 lies on. Gomocup's tools count from the top, and players from the bottom.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[cfg_attr(feature = "workbench", derive(clap::ValueEnum))]
+pub enum Rows {
+    Top,
+    #[default]
+    Bottom,
+}
+
+impl Rows {
+    /// The point whose pos notation is this one's name, and the other way round.
+    pub fn name(self, point: Point, size: Size) -> Point {
+        match self {
+            Self::Bottom if size.contains(point) => {
+                Point::new(point.x(), size.height() - 1 - point.y())
+            }
+            _ => point,
+        }
+    }
+
+    pub fn illegal(self, illegal: Illegal, size: Size) -> String {
+        let point = illegal.point();
+        format!("{} ({},{}) {}", self.name(point, size), point.x(), point.y(), illegal.cause())
+    }
+
+    pub fn line(self, points: &[Point], size: Size) -> String {
+        format_pos(&points.iter().map(|&point| self.name(point, size)).collect::<Vec<_>>(), " ")
+    }
+}
 
 /// Reads pos notation in either case. Spaces, commas and semicolons may separate the moves.
 pub fn parse_pos(text: &str, size: Size) -> Result<Vec<Point>> {
@@ -46,7 +76,7 @@ pub fn parse_numbers<const N: usize>(text: &str) -> Option<[i64; N]> {
 pub fn parse_pair(text: &str, size: Size) -> Result<Point> {
     let [x, y] = parse_numbers(text)
         .with_context(|| format!("expected a point such as 7,7, found {:?}", excerpt(text)))?;
-    size.point(x, y)
+    Ok(size.point(x, y)?)
 }
 
 /// Reads `x,y x,y ...`.

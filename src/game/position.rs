@@ -1,52 +1,8 @@
 //! Stones on a board, with no memory of how they came there.
 
-use std::{fmt, ops::Not, str::FromStr};
+use std::fmt;
 
-use super::{Point, Rule, Size};
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub enum Color {
-    Black,
-    White,
-}
-
-impl Color {
-    pub const BOTH: [Self; 2] = [Self::Black, Self::White];
-
-    /// Who plays the move with this zero-based number.
-    pub const fn of_move(number: usize) -> Self {
-        Self::BOTH[number % 2]
-    }
-}
-
-impl Not for Color {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        match self {
-            Self::Black => Self::White,
-            Self::White => Self::Black,
-        }
-    }
-}
-
-impl fmt::Display for Color {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(["black", "white"][*self as usize])
-    }
-}
-
-impl FromStr for Color {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> anyhow::Result<Self> {
-        match text.trim().to_ascii_lowercase().as_str() {
-            "black" | "b" => Ok(Self::Black),
-            "white" | "w" => Ok(Self::White),
-            _ => anyhow::bail!("expected black or white"),
-        }
-    }
-}
+use super::{Color, Illegal, Point, Rule, Size, notation::Rows};
 
 /// What stands on a point. The discriminants are the two-bit codes of packed lines.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -94,29 +50,6 @@ impl From<Color> for Square {
         }
     }
 }
-
-/// Why a stone cannot be put down.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Illegal {
-    OffBoard(Point),
-    Occupied(Point),
-    Foul(Point),
-    GameOver(Point),
-}
-
-impl fmt::Display for Illegal {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (point, cause) = match self {
-            Self::OffBoard(point) => (point, "is off the board"),
-            Self::Occupied(point) => (point, "is occupied"),
-            Self::Foul(point) => (point, "is a foul for black"),
-            Self::GameOver(point) => (point, "comes after the end of the game"),
-        };
-        write!(f, "{point} ({},{}) {cause}", point.x(), point.y())
-    }
-}
-
-impl std::error::Error for Illegal {}
 
 /// Any arrangement of stones is allowed: puzzles and `BOARD` need not have equal counts.
 #[derive(Clone, PartialEq, Eq)]
@@ -180,24 +113,28 @@ impl Position {
     }
 }
 
-/// A diagram, with `X` for black, `O` for white, `#` for a dead stone and `!` for a foul.
-impl fmt::Display for Position {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "  ")?;
-        for letter in ('a'..).take(self.size.width()) {
-            write!(f, " {letter}")?;
-        }
-        for point in self.size.points() {
-            if point.x() == 0 {
-                write!(f, "\n{:2}", point.y() + 1)?;
-            }
+impl Position {
+    /// `X` is black, `O` white, `#` a dead stone and `!` a foul.
+    pub fn diagram(&self, rows: Rows) -> String {
+        let letters: String =
+            ('a'..).take(self.size.width()).flat_map(|letter| [' ', letter]).collect();
+        let square = |point: Point| {
             let symbol = match self.at(point) {
                 Square::Empty if self.is_foul(point) => '!',
                 square => ['.', 'X', 'O', '#'][square as usize],
             };
-            write!(f, " {symbol}")?;
-        }
-        Ok(())
+            match point.x() {
+                0 => format!("\n{:2} {symbol}", rows.name(point, self.size).y() + 1),
+                _ => format!(" {symbol}"),
+            }
+        };
+        format!("  {letters}{}", self.size.points().map(square).collect::<String>())
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.diagram(Rows::Top))
     }
 }
 

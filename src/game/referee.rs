@@ -5,16 +5,14 @@ use std::ops::RangeInclusive;
 
 use smallvec::SmallVec;
 
-use super::{Color, Direction, Illegal, Point, Position, Rule, Square};
+use super::{Color, Direction, Foul, Illegal, Point, Position, Rule, Square};
 
 impl Position {
     /// Whether the side to move may play here.
     pub fn check_move(&self, point: Point) -> Result<(), Illegal> {
         self.check_vacant(point)?;
-        if self.to_move == Color::Black && self.is_foul(point) {
-            return Err(Illegal::Foul(point));
-        }
-        Ok(())
+        let foul = (self.to_move == Color::Black).then(|| self.foul(point)).flatten();
+        foul.map_or(Ok(()), |foul| Err(Illegal::Foul(point, foul)))
     }
 
     pub fn legal_moves(&self) -> impl Iterator<Item = Point> {
@@ -42,29 +40,37 @@ impl Position {
         self.winning_line(point, color).is_some()
     }
 
-    /// Whether renju forbids black this empty point.
     pub fn is_foul(&self, point: Point) -> bool {
+        self.foul(point).is_some()
+    }
+
+    /// Why renju forbids black this empty point, if it does.
+    pub fn foul(&self, point: Point) -> Option<Foul> {
         if self.rule != Rule::Renju || self.would_win(point, Color::Black) {
-            return false;
+            return None;
         }
         let after = self.with_black(point);
-        let overline = |direction| after.run(point, Color::Black, direction).count() > 5;
-        let fours = Direction::ALL.map(|direction| after.fours(point, direction));
-        if Direction::ALL.into_iter().any(overline)
-            || fours.iter().map(|f| f.count).sum::<usize>() > 1
+        if Direction::ALL
+            .into_iter()
+            .any(|direction| after.run(point, Color::Black, direction).count() > 5)
         {
-            return true;
+            return Some(Foul::Overline);
+        }
+        let fours = Direction::ALL.map(|direction| after.fours(point, direction));
+        if fours.iter().map(|fours| fours.count).sum::<usize>() > 1 {
+            return Some(Foul::DoubleFour);
         }
         let extensions = Direction::ALL.map(|direction| match fours[direction as usize].count {
             0 => after.open_four_points(point, direction),
             _ => SmallVec::new(),
         });
         if extensions.iter().filter(|points| !points.is_empty()).count() < 2 {
-            return false;
+            return None;
         }
         // A three is real only if it can become an open four by a legal move that is not a five.
         let playable = |&next: &Point| !after.would_win(next, Color::Black) && !after.is_foul(next);
-        extensions.iter().filter(|points| points.iter().any(playable)).count() > 1
+        (extensions.iter().filter(|points| points.iter().any(playable)).count() > 1)
+            .then_some(Foul::DoubleThree)
     }
 
     /// The steps from `point` that its unbroken run covers, taking `point` itself for granted.

@@ -2,10 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
-use anyhow::{Result, anyhow, bail};
+use super::{Color, InvalidInput};
 
-use super::Color;
-
+/// What wins. As text it is `freestyle`, `standard`, `renju`, `caro8` or `caro`.
+#[non_exhaustive]
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
 pub enum Rule {
     /// Five or more.
@@ -22,7 +22,7 @@ pub enum Rule {
 }
 
 impl Rule {
-    pub const ALL: [Self; 5] =
+    pub(crate) const ALL: [Self; 5] =
         [Self::Freestyle, Self::Standard, Self::Renju, Self::CaroOverline, Self::Caro];
 
     /// The number in `INFO rule`.
@@ -30,27 +30,28 @@ impl Rule {
         [0, 1, 4, 8, 9][self as usize]
     }
 
-    pub const fn name(self) -> &'static str {
+    pub(crate) const fn name(self) -> &'static str {
         ["freestyle", "standard", "renju", "caro8", "caro"][self as usize]
     }
 
-    pub fn from_code(code: i64) -> Result<Self> {
-        match Self::ALL.into_iter().find(|rule| i64::from(rule.code()) == code) {
-            Some(rule) => Ok(rule),
-            None => bail!("rule {code} is not supported: use 0, 1, 4, 8 or 9"),
-        }
+    /// The rule with this [`code`](Self::code).
+    pub fn from_code(code: i64) -> Result<Self, InvalidInput> {
+        let rule = Self::ALL.into_iter().find(|rule| i64::from(rule.code()) == code);
+        rule.ok_or_else(|| {
+            InvalidInput(format!("rule {code} is not supported: use 0, 1, 4, 8 or 9"))
+        })
     }
 
-    pub const fn is_caro(self) -> bool {
+    pub(crate) const fn is_caro(self) -> bool {
         matches!(self, Self::CaroOverline | Self::Caro)
     }
 
-    pub const fn has_fouls(self, color: Color) -> bool {
+    pub(crate) const fn has_fouls(self, color: Color) -> bool {
         matches!((self, color), (Self::Renju, Color::Black))
     }
 
     /// Whether an unbroken run wins. `enclosed` says that enemy stones touch both its ends.
-    pub const fn run_wins(self, color: Color, length: usize, enclosed: bool) -> bool {
+    pub(crate) const fn run_wins(self, color: Color, length: usize, enclosed: bool) -> bool {
         match length {
             ..5 => false,
             5 => !(enclosed && self.is_caro()),
@@ -59,7 +60,7 @@ impl Rule {
     }
 
     /// The number of stones at which Gomocup calls a game drawn, if short of a full board.
-    pub const fn tournament_draw(self) -> Option<usize> {
+    pub(crate) const fn tournament_draw(self) -> Option<usize> {
         match self {
             Self::Renju => Some(200),
             _ => None,
@@ -75,16 +76,18 @@ impl fmt::Display for Rule {
 
 /// Reads a name or a protocol code.
 impl FromStr for Rule {
-    type Err = anyhow::Error;
+    type Err = InvalidInput;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> Result<Self, InvalidInput> {
         let text = text.trim();
         if let Ok(code) = text.parse() {
             return Self::from_code(code);
         }
         let named = Self::ALL.into_iter().find(|rule| rule.name().eq_ignore_ascii_case(text));
         named.ok_or_else(|| {
-            anyhow!("unknown rule {text:?}: use freestyle, standard, renju, caro or caro8")
+            InvalidInput(format!(
+                "unknown rule {text:?}: use freestyle, standard, renju, caro or caro8"
+            ))
         })
     }
 }

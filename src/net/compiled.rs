@@ -23,7 +23,7 @@ pub struct Net {
 pub(super) struct Head {
     pub first: Vec<Strip>,
     pub second: Vec<LastStrip>,
-    pub outlook_bias: [i32; OUTPUTS],
+    pub output_bias: [i32; OUTPUTS],
     /// By trunk: for the first two groups of a point's values, then the other two.
     pub query: Vec<[Strip; 2]>,
 }
@@ -75,13 +75,13 @@ impl Head {
                 strip(&own.iter().zip(enemy).map(part).collect::<Vec<_>>())
             })
         };
-        let (outputs, biases) = rows[shape.outlook_rows()].as_chunks::<OUTPUTS>();
+        let (outputs, biases) = rows[shape.output_rows()].as_chunks::<OUTPUTS>();
         let outputs = outputs.iter().map(|rows| rows.map(|row| quantise(&row, WEIGHT_ONE)));
         let query_strips: Vec<_> = strips(shape.query_layer()).collect();
         Self {
             first: strips(shape.first_layer()).map(first).collect(),
             second: strips(shape.second_layer()).map(strip).zip(outputs).collect(),
-            outlook_bias: std::array::from_fn(|output| bias(biases[0][output])),
+            output_bias: std::array::from_fn(|output| bias(biases[0][output])),
             query: query_strips.as_chunks().0.iter().map(query).collect(),
         }
     }

@@ -16,7 +16,7 @@ use crate::game::{Color, Direction, Point, Position, Square};
 
 /// What the net makes of the mover's chances, in `VALUE_UNIT`s.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Outlook {
+pub struct Evaluation {
     pub value: i32,
     /// How far a search might well lower the value. It goes further about one time in seven.
     pub fall: i32,
@@ -116,14 +116,14 @@ impl<'a> Evaluator<'a> {
         hidden
     }
 
-    pub fn outlook(&self, hidden: &Hidden) -> Outlook {
+    pub fn evaluation(&self, hidden: &Hidden) -> Evaluation {
         let head = &self.net.heads[hidden.mover as usize];
-        let logits = self.net.isa.outputs(&head.second, head.outlook_bias, &hidden.values);
+        let logits = self.net.isa.outputs(&head.second, head.output_bias, &hidden.values);
         let [value, fall, rise] = logits.map(|logit| {
             (i64::from(logit) * i64::from(VALUE_UNIT) / i64::from(ACTIVATION_ONE * WEIGHT_ONE))
                 as i32
         });
-        Outlook { value, fall, rise }
+        Evaluation { value, fall, rise }
     }
 
     /// Writes each point's policy logit, in `POLICY_UNIT`s. `hidden` must be of the current position.

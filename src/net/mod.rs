@@ -16,7 +16,7 @@ pub mod sums;
 pub mod weights;
 
 pub use compiled::Net;
-pub use evaluator::{Evaluator, Hidden, Outlook};
+pub use evaluator::{Evaluation, Evaluator, Hidden};
 pub use shape::Shape;
 pub use weights::Weights;
 

@@ -14,10 +14,10 @@ use crate::{
     pattern::Class,
 };
 
-/// The fields of an `Outlook`.
+/// The fields of an `Evaluation`.
 pub const OUTPUTS: usize = 3;
 /// Freestyle, standard, caro, and each colour of renju.
-const SEATS: usize = 5;
+const BUCKETS: usize = 5;
 /// One for each slant, each of three distances from a pattern's centre, and each five squares.
 const WINDOWS: usize = (SLANTS * 3) << 10;
 /// One for each slant, centre square and pair of classes, own and enemy.
@@ -97,13 +97,13 @@ impl Shape {
         after(self.window_rows(), self.block_length())
     }
 
-    /// A block for each seat, which is added to the shared one.
-    pub fn seat_rows(self) -> Range<usize> {
-        after(self.shared_rows(), SEATS * self.block_length())
+    /// A block for each bucket, which is added to the shared one.
+    pub fn bucket_rows(self) -> Range<usize> {
+        after(self.shared_rows(), BUCKETS * self.block_length())
     }
 
     pub fn row_count(self) -> usize {
-        self.seat_rows().end
+        self.bucket_rows().end
     }
 
     /// Where every block begins, the shared one first.
@@ -113,13 +113,13 @@ impl Shape {
 
     /// Where the two blocks that serve one side of one rule begin.
     pub fn blocks_of(self, rule: Rule, color: Color) -> [usize; 2] {
-        let seat = match rule {
+        let bucket = match rule {
             Rule::Freestyle => 0,
             Rule::Standard => 1,
             Rule::Caro | Rule::CaroOverline => 2,
             Rule::Renju => 3 + color as usize,
         };
-        [self.shared_rows().start, self.seat_rows().start + seat * self.block_length()]
+        [self.shared_rows().start, self.bucket_rows().start + bucket * self.block_length()]
     }
 
     /// A block begins with these. The rest of this `impl` is of rows within a block, too.
@@ -143,18 +143,14 @@ impl Shape {
     }
 
     /// For each strip of the second layer, a row of weights for each output. Then the biases.
-    pub fn outlook_rows(self) -> Range<usize> {
+    pub fn output_rows(self) -> Range<usize> {
         let start = self.second_layer().end();
         start..start + self.second * OUTPUTS + 1
     }
 
     /// From the first layer to the policy's query, which is in the order of that layer's inputs.
     pub fn query_layer(self) -> Dense {
-        Dense {
-            start: self.outlook_rows().end,
-            inputs: self.first * WIDTH,
-            strips: 2 * self.trunks,
-        }
+        Dense { start: self.output_rows().end, inputs: self.first * WIDTH, strips: 2 * self.trunks }
     }
 
     pub fn block_length(self) -> usize {

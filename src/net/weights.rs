@@ -39,12 +39,12 @@ pub fn recipes(rule: Rule, shape: Shape) -> impl Iterator<Item = [Recipe; 2]> {
             };
             let [own, enemy] = [color, !color].map(|side| classes.class(strip, side));
             let class_row = shape.class_row(slant, seen[4] as usize, own, enemy);
-            let [shared, seat] = blocks[color as usize].map(|start| start + class_row);
+            let [shared, bucket] = blocks[color as usize].map(|start| start + class_row);
             let [a, b, c, d, e] =
                 windows(slant, &seen).map(|window| first_window + window * shape.trunks());
             let own_row =
                 usize::from(PATTERNS.code(Strip::from_squares(&seen)).shape()) * shape.trunks();
-            Recipe { rows: [own_row, a, b, c, d, e, shared, seat].map(|row| row as u32), is_bare }
+            Recipe { rows: [own_row, a, b, c, d, e, shared, bucket].map(|row| row as u32), is_bare }
         })
     })
 }
@@ -99,12 +99,12 @@ impl Weights {
 
     /// The block in effect for one side of one rule.
     pub fn block(&self, rule: Rule, color: Color) -> Vec<Row> {
-        let [shared, seat] = self
+        let [shared, bucket] = self
             .shape
             .blocks_of(rule, color)
             .map(|start| &self.rows[start..][..self.shape.block_length()]);
         let mut block = shared.to_vec();
-        block.iter_mut().zip(seat).for_each(|(sum, row)| add_row(sum, row));
+        block.iter_mut().zip(bucket).for_each(|(sum, row)| add_row(sum, row));
         block
     }
 }

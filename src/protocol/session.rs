@@ -147,7 +147,7 @@ impl<'a> Session<'a> {
 
     fn points(&self, rows: &[[i64; 3]]) -> Result<Vec<Point>> {
         let size = self.size()?;
-        rows.iter().map(|&[x, y, _]| size.point(x, y)).collect()
+        rows.iter().map(|&[x, y, _]| Ok(size.point(x, y)?)).collect()
     }
 
     fn new_game(&mut self, size: Size) -> Reply {
@@ -246,7 +246,8 @@ impl<'a> Session<'a> {
 
     fn make_move(&mut self, mut position: Position, lines: usize) -> Result<Reply> {
         let (limits, reporter) = self.prepare(&position);
-        let limits = Limits { lines, excluded: self.blocked.clone(), ..limits };
+        let time = limits.time.map(|time| if lines > 1 { time.unhurried() } else { time });
+        let limits = Limits { time, lines, excluded: self.blocked.clone(), ..limits };
         let report = self.engine.play(
             &position,
             &limits,

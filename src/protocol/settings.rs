@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use crate::{
     engine::{Level, MAX_THREADS},
     game::{Position, Rule},
-    search::{Clock, Limits, MAX_DEPTH, Table},
+    search::{Clock, Limits, MAX_DEPTH, TranspositionTable},
 };
 
 const DEFAULT_TURN: Duration = Duration::from_secs(5);
@@ -127,7 +127,7 @@ impl Settings {
             CONTINUOUS if self.yixin => Ok(Rule::Renju),
             // Renju already asks black for exactly five, so that bit adds nothing.
             4..=7 => Ok(Rule::Renju),
-            code => Rule::from_code(code & !CONTINUOUS).or_else(|_| Rule::from_code(code)),
+            code => Ok(Rule::from_code(code & !CONTINUOUS).or_else(|_| Rule::from_code(code))?),
         }
     }
 
@@ -162,7 +162,9 @@ impl Settings {
 
     /// As many of the threads asked for as the memory limit has room for.
     pub fn affordable_threads(&self) -> usize {
-        let room = self.memory_limit().saturating_sub(BASE_MEMORY + Table::LEAST_USEFUL_BYTES)
+        let room = self
+            .memory_limit()
+            .saturating_sub(BASE_MEMORY + TranspositionTable::LEAST_USEFUL_BYTES)
             / THREAD_MEMORY;
         room.clamp(1, self.threads as u64) as usize
     }
@@ -173,7 +175,8 @@ impl Settings {
 
     pub fn table_bytes(&mut self) -> usize {
         let threads = self.affordable_threads();
-        let useful = Table::useful_bytes(self.nodes, self.clock().long_think(), threads);
+        let useful =
+            TranspositionTable::useful_bytes(self.nodes, self.clock().long_think(), threads);
         self.useful_table = self.useful_table.max(useful.next_power_of_two());
 
         let ceiling = if self.max_memory.is_some() { u64::MAX } else { MODEST_TABLE };

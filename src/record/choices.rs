@@ -21,7 +21,7 @@ pub struct Choice {
 
 impl Choice {
     pub fn game(&self) -> Result<Game> {
-        Game::from_moves(self.league.rule, self.league.size, &self.moves)
+        Ok(Game::from_moves(self.league.rule, self.league.size, &self.moves)?)
     }
 }
 

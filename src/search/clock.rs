@@ -27,6 +27,7 @@ pub struct Budget {
 const MARGIN: Duration = Duration::from_millis(40);
 /// What a move costs on the match clock even when it is played at once.
 const OVERHEAD: Duration = Duration::from_millis(2);
+const LONGEST_GLANCE: Duration = Duration::from_millis(50);
 /// No move gets more than this part of the match clock.
 const GREATEST_SHARE: u32 = 4;
 
@@ -67,6 +68,22 @@ impl Budget {
     /// For play without a clock: all of `time`, unless the move is forced.
     pub fn at_most(time: Duration) -> Self {
         Self { hurry_forced_moves: true, ..Self::exactly(time) }
+    }
+
+    /// As long again, starting now.
+    pub fn again(self) -> Self {
+        Self { start: Instant::now(), ..self }
+    }
+
+    /// For somebody who is watching the score: a forced move is searched like any other.
+    pub fn unhurried(self) -> Self {
+        Self { hurry_forced_moves: false, ..self }
+    }
+
+    /// For a move that is forced: just long enough for the table to give its score back.
+    pub(super) fn glance(self) -> Self {
+        let hard = (self.soft.unwrap_or(self.hard).min(self.hard) / 16).min(LONGEST_GLANCE);
+        Self { soft: None, hard, ..self }
     }
 
     /// One of `parts` equal parts, starting now.

@@ -8,9 +8,10 @@ use std::{
 use rayon::ThreadPool;
 
 use super::{
-    Depth, Limits, Line, MAX_DEPTH, Observer, PLY, Report, Score, Start, Table,
+    Budget, Depth, Limits, Line, MAX_DEPTH, Observer, PLY, Report, Score, Start,
+    TranspositionTable,
     clock::{Doubt, Patience},
-    node::Query,
+    query::Query,
     tunables::{self, Tuning},
     worker::{Root, Shared, Worker},
 };
@@ -19,12 +20,12 @@ use crate::{game::Point, pattern::PointSet};
 /// Iterations to go on for after a proof, in search of a faster win or a longer defence.
 const ITERATIONS_AFTER_PROOF: u32 = 4;
 
-/// Improves on `impression` until a limit is reached, with one worker on each thread of the pool,
+/// Improves on `fallback` until a limit is reached, with one worker on each thread of the pool,
 /// or on the calling thread if there is none.
 pub fn search(
     start: &Start,
-    impression: Line,
-    table: &Table,
+    fallback: Line,
+    table: &TranspositionTable,
     pool: Option<&ThreadPool>,
     limits: &Limits,
     observer: &dyn Observer,
@@ -32,7 +33,7 @@ pub fn search(
     let (stop, nodes, refuted) = Default::default();
     let shared = Shared { start, table, limits, observer, stop, nodes, refuted };
     let began = limits.time.map_or_else(Instant::now, |budget| budget.start);
-    let work = |thread| Worker::new(&shared, thread).deepen(impression.clone(), began);
+    let work = |thread| Worker::new(&shared, thread).deepen(fallback.clone(), began);
     let reports = match pool {
         Some(pool) => {
             let tuning = Tuning::current();
@@ -43,6 +44,8 @@ pub fn search(
     let mut report = most_informed(reports);
     let refuted = shared.refuted.into_inner().unwrap_or_else(PoisonError::into_inner);
     avoid_refuted(&mut report.lines, &refuted, start, limits);
+    // An iteration that was cut short has left lines of two depths.
+    report.lines.sort_by_key(|line| -line.score);
     Report { nodes: shared.nodes.into_inner(), elapsed: began.elapsed(), ..report }
 }
 
@@ -74,10 +77,16 @@ fn avoid_refuted(lines: &mut Vec<Line>, refuted: &PointSet, start: &Start, limit
 
 impl Worker<'_> {
     /// Thread 0 reports progress and watches the soft limit; the others only fill the table.
-    fn deepen(mut self, impression: Line, began: Instant) -> Report {
+    fn deepen(mut self, fallback: Line, began: Instant) -> Report {
         let (limits, thread) = (self.shared.limits, self.thread);
-        let mut report = Report::unsearched(impression);
-        let last_depth = self.depth_worth_searching(&report).min(limits.depth.unwrap_or(MAX_DEPTH));
+        let mut report = Report::unsearched(fallback);
+        let hurry = limits.time.filter(|time| time.hurry_forced_moves);
+        let is_first_move = self.board.vacancies() == self.board.size().area();
+        let last_depth = match report.score().is_proven() || (hurry.is_some() && is_first_move) {
+            true => 0,
+            false => limits.depth.unwrap_or(MAX_DEPTH).min(MAX_DEPTH),
+        };
+        let glance = hurry.filter(|_| self.has_no_choice()).map(Budget::glance);
         if last_depth > 0
             && let Some(point) = self.remembered_move()
         {
@@ -117,6 +126,7 @@ impl Worker<'_> {
                 break;
             }
             self.patience = Some(Patience::new(doubt));
+            self.budget = glance.filter(|_| depth >= 2).or(self.budget);
         }
         self.poll();
         Report { reach: self.reach, ..report }
@@ -130,17 +140,10 @@ impl Worker<'_> {
         (is_allowed && self.board.choices().points.contains(point)).then_some(point)
     }
 
-    fn depth_worth_searching(&self, impression: &Report) -> u32 {
-        let hurry = self.shared.limits.time.is_some_and(|time| time.hurry_forced_moves);
-        if impression.score().is_proven()
-            || (hurry && self.board.vacancies() == self.board.size().area())
-        {
-            return 0;
-        }
+    fn has_no_choice(&self) -> bool {
         let choices = self.board.choices();
         let legal_choices = choices.points.iter().filter(|&point| self.board.is_legal(point));
-        let has_no_choice = choices.others_lose_in.is_some() && legal_choices.count() <= 1;
-        if hurry && has_no_choice { 2 } else { MAX_DEPTH }
+        choices.others_lose_in.is_some() && legal_choices.count() <= 1
     }
 
     /// Searches for the best move, then the best of the rest, and so on.

@@ -73,8 +73,8 @@ impl History {
 pub(super) struct Corrections(Averages);
 
 impl Corrections {
-    /// The latest moves of a line, which take the blame for an error.
-    const MOVES_BLAMED: usize = 6;
+    /// The latest moves of a line, to which an error is put down.
+    const RECENT_MOVES: usize = 6;
     const GREATEST_ERROR: i32 = 200;
 
     pub fn new() -> Self {
@@ -84,18 +84,18 @@ impl Corrections {
     /// What to add to the evaluation at the end of the line.
     #[inline]
     pub fn after(&self, line: &[Point]) -> i32 {
-        let total: i32 = Self::blamed(line).map(|(ply, point)| self.0.get(ply, point)).sum();
+        let total: i32 = Self::recent(line).map(|(ply, point)| self.0.get(ply, point)).sum();
         Self::sign(line) * total * tunables::correction_weight() / LIMIT
     }
 
     pub fn record(&mut self, line: &[Point], eval: Score, score: Score, depth: Depth) {
         let error = (score - eval).clamp(-Self::GREATEST_ERROR, Self::GREATEST_ERROR);
         let step = Self::sign(line) * error * (depth + PLY).clamp(0, 8 * PLY) / PLY;
-        Self::blamed(line).for_each(|(ply, point)| self.0.nudge(ply, point, step));
+        Self::recent(line).for_each(|(ply, point)| self.0.nudge(ply, point, step));
     }
 
-    fn blamed(line: &[Point]) -> impl Iterator<Item = (usize, Point)> {
-        (line.len().saturating_sub(Self::MOVES_BLAMED)..line.len()).map(|ply| (ply, line[ply]))
+    fn recent(line: &[Point]) -> impl Iterator<Item = (usize, Point)> {
+        (line.len().saturating_sub(Self::RECENT_MOVES)..line.len()).map(|ply| (ply, line[ply]))
     }
 
     fn sign(line: &[Point]) -> i32 {

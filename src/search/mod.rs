@@ -8,9 +8,10 @@ mod moves;
 mod node;
 mod picker;
 mod pruning;
+mod query;
 mod score;
 mod start;
-mod table;
+mod tt;
 pub mod tunables;
 mod vcf;
 mod worker;
@@ -20,7 +21,7 @@ pub use deepening::search;
 pub use limits::{Limits, Line, Observer, Report};
 pub use score::Score;
 pub use start::Start;
-pub use table::Table;
+pub use tt::TranspositionTable;
 pub use vcf::{quick_vcf, shares_a_five};
 
 /// Depth still to search, in hundredths of a ply.

@@ -4,16 +4,17 @@ use smallvec::SmallVec;
 
 use super::{
     Depth, Line, PLY, Score,
-    node::Query,
     picker::Candidate,
-    pruning, tunables,
+    pruning,
+    query::Query,
+    tunables,
     worker::{Frame, Worker},
 };
 use crate::{game::Point, net::Hidden, pattern::Choices};
 
 /// The move that a node searches first, or leaves out.
 #[derive(Clone, Copy)]
-pub(super) enum Favourite {
+pub(super) enum TtMove {
     None,
     First { point: Point, extension: Depth },
     Skipped(Point),
@@ -25,17 +26,17 @@ pub(super) struct Best {
     pub point: Option<Point>,
 }
 
-/// A node's moves, produced only as they are wanted: often the favourite is enough.
+/// A node's moves, produced only as they are wanted: often the table's move is enough.
 struct Moves<'a> {
     choices: Choices,
     hidden: &'a mut Option<Hidden>,
-    favourite: Favourite,
+    tt_move: TtMove,
     stage: Stage,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    Favourite,
+    TtMove,
     Ranking,
     Choices,
     /// The points far from any stone, tried only to complete the proof of a loss.
@@ -47,7 +48,7 @@ impl Worker<'_> {
         &mut self,
         mut query: Query,
         hidden: &mut Option<Hidden>,
-        favourite: Favourite,
+        tt_move: TtMove,
     ) -> Best {
         let choices = self.board.choices();
         let is_forced = choices.others_lose_in.is_some();
@@ -56,7 +57,7 @@ impl Worker<'_> {
         let floor = -self.win_in(choices.others_lose_in.unwrap_or(1));
         let mut best = Best { score: if is_root { -Score::INFINITE } else { floor }, point: None };
         self.frame().picker.clear();
-        let mut moves = Moves { choices, hidden, favourite, stage: Stage::Favourite };
+        let mut moves = Moves { choices, hidden, tt_move, stage: Stage::TtMove };
         let mut tried = SmallVec::<[Point; 32]>::new();
         let improvement = self.improvement();
 
@@ -80,7 +81,7 @@ impl Worker<'_> {
             }
 
             let mut depth = query.depth - PLY;
-            if let (Favourite::First { extension, .. }, true) = (favourite, tried.is_empty()) {
+            if let (TtMove::First { extension, .. }, true) = (tt_move, tried.is_empty()) {
                 depth += extension;
             }
             if is_forced && !self.board.threat(point, self.board.to_move()).is_four() {
@@ -170,24 +171,24 @@ impl Worker<'_> {
     /// The next legal move. `all_lost` says that every move so far loses.
     fn next_move(&mut self, moves: &mut Moves, all_lost: bool) -> Option<Candidate> {
         let (us, choices) = (self.board.to_move(), &moves.choices);
-        let favourite = match moves.favourite {
-            Favourite::First { point, .. } | Favourite::Skipped(point) => Some(point),
-            Favourite::None => None,
+        let tt_move = match moves.tt_move {
+            TtMove::First { point, .. } | TtMove::Skipped(point) => Some(point),
+            TtMove::None => None,
         };
         loop {
             if let Some(candidate @ Candidate { point, .. }) = self.frame().picker.next() {
                 let is_excluded = self.ply() == 0 && self.root.excluded.contains(point);
-                if Some(point) == favourite || is_excluded || self.board.is_foul(point, us) {
+                if Some(point) == tt_move || is_excluded || self.board.is_foul(point, us) {
                     continue;
                 }
                 return Some(candidate);
             }
             let remote;
             let points = match moves.stage {
-                Stage::Favourite => {
+                Stage::TtMove => {
                     moves.stage = Stage::Ranking;
-                    match moves.favourite {
-                        Favourite::First { point, .. } => {
+                    match moves.tt_move {
+                        TtMove::First { point, .. } => {
                             return Some(Candidate { point, gap: 0, spread: 0 });
                         }
                         _ => continue,

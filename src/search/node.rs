@@ -2,60 +2,34 @@
 
 use super::{
     Depth, MAX_PLY, PLY, Score,
-    moves::{Best, Favourite},
-    pruning, quick_vcf,
-    table::{Bound, Entry},
+    moves::{Best, TtMove},
+    pruning,
+    query::Query,
+    quick_vcf,
+    tt::{Bound, Entry},
     tunables,
     worker::{Frame, Worker},
 };
 use crate::{
     game::Point,
-    net::{Outlook, VALUE_UNIT},
+    net::{Evaluation, VALUE_UNIT},
     pattern::{Threat, Verdict},
 };
-
-/// What a node is asked: its score, if that lies between `alpha` and `beta`.
-#[derive(Clone, Copy)]
-pub(super) struct Query {
-    pub alpha: Score,
-    pub beta: Score,
-    pub depth: Depth,
-    /// Whether the parent expects a score of `beta` or more.
-    pub expects_cut: bool,
-    /// Whether the parent took over a ply from the depth, on the policy's word alone.
-    pub is_reduced: bool,
-}
-
-impl Query {
-    pub fn new(alpha: Score, beta: Score, depth: Depth, expects_cut: bool) -> Self {
-        Self { alpha, beta, depth, expects_cut, is_reduced: false }
-    }
-
-    /// The same question, put to the opponent after a move.
-    pub fn reply(self, depth: Depth) -> Self {
-        Self::new(-self.beta, -self.alpha, depth, !self.expects_cut)
-    }
-
-    /// Asks the opponent only whether our move beats `alpha`.
-    pub fn scout(self, depth: Depth, expects_cut: bool) -> Self {
-        Self::new(-self.alpha - 1, -self.alpha, depth, expects_cut)
-    }
-}
 
 /// What is known of a node before its moves are searched.
 #[derive(Clone, Copy)]
 struct Node {
     entry: Option<Entry>,
-    outlook: Outlook,
-    /// The net's value, corrected and steadied.
+    evaluation: Evaluation,
+    /// The net's value, corrected and blended with its parent's.
     eval: Score,
     faces_three: bool,
 }
 
 impl Worker<'_> {
     pub fn search_root(&mut self, query: Query) -> Score {
-        let first = self.root.try_first.map(|point| Favourite::First { point, extension: 0 });
-        self.search_moves::<true>(query, &mut None, first.unwrap_or(Favourite::None)).score
+        let first = self.root.try_first.map(|point| TtMove::First { point, extension: 0 });
+        self.search_moves::<true>(query, &mut None, first.unwrap_or(TtMove::None)).score
     }
 
     pub fn search<const PV: bool>(&mut self, query: Query) -> Score {
@@ -103,17 +77,19 @@ impl Worker<'_> {
         // 4. The static evaluation, which may show that the last move deserved more depth.
         let us = self.board.to_move();
         let mut hidden = None;
-        let outlook = entry.map(|entry| entry.outlook).unwrap_or_else(|| {
+        let evaluation = entry.map(|entry| entry.evaluation).unwrap_or_else(|| {
             let hidden = hidden.insert(self.evaluator.hidden(us));
-            Entry::rounded(self.evaluator.outlook(hidden))
+            Entry::rounded(self.evaluator.evaluation(hidden))
         });
-        let eval = self.steady(Score::estimate(outlook.value + self.corrections.after(&self.line)));
+        let eval = self.blend_with_parent(Score::estimate(
+            evaluation.value + self.corrections.after(&self.line),
+        ));
         let node =
-            Node { entry, outlook, eval, faces_three: self.board.has(!us, Threat::OpenFour) };
+            Node { entry, evaluation, eval, faces_three: self.board.has(!us, Threat::OpenFour) };
         if query.is_reduced
             && let Some(parent) = self.frames[self.ply() - 1].eval
         {
-            query.depth += pruning::hindsight(-eval - parent);
+            query.depth += pruning::reduction_refund(-eval - parent);
         }
 
         // 5. Leaves, nodes so far outside the window that they are treated as leaves, and wins by fours.
@@ -127,19 +103,19 @@ impl Worker<'_> {
             && let Some(win) = self.win_by_fours(tunables::vcf_node_moves())
             && win >= query.beta
         {
-            self.remember(Entry::leaf(win, outlook, Bound::Lower));
+            self.remember(Entry::leaf(win, evaluation, Bound::Lower));
             return win;
         }
 
         // 6. A node well above beta needs less depth. The table's move goes first, and deeper if it
         // is the only good one.
         if !PV && query.depth > 2 * PLY && !query.beta.is_proven() {
-            query.depth -= pruning::surplus_reduction(eval - query.beta, outlook);
+            query.depth -= pruning::surplus_reduction(eval - query.beta, evaluation);
         }
-        let favourite = match entry {
+        let tt_move = match entry {
             Some(entry @ Entry { best: Some(point), .. }) if self.board.is_legal(point) => {
                 match self.test_singularity(query, entry, point) {
-                    Ok(extension) => Favourite::First { point, extension },
+                    Ok(extension) => TtMove::First { point, extension },
                     Err(cut) => return cut,
                 }
             }
@@ -147,19 +123,19 @@ impl Worker<'_> {
                 if (PV || query.expects_cut) && query.depth >= 3 * PLY {
                     query.depth -= tunables::reduction_unknown();
                 }
-                Favourite::None
+                TtMove::None
             }
         };
 
         // 7. The moves.
-        let Best { score, point } = self.search_moves::<PV>(query, &mut hidden, favourite);
+        let Best { score, point } = self.search_moves::<PV>(query, &mut hidden, tt_move);
         if !self.stopped {
             let bound = match point {
                 _ if score >= query.beta => Bound::Lower,
                 Some(_) => Bound::Exact,
                 None => Bound::Upper,
             };
-            let entry = Entry { best: point, score, outlook, depth: query.depth, bound };
+            let entry = Entry { best: point, score, evaluation, depth: query.depth, bound };
             self.remember(entry);
             if entry.decides(eval) {
                 self.corrections.record(&self.line, eval, score, query.depth);
@@ -180,7 +156,7 @@ impl Worker<'_> {
 
     /// A node's first move should keep its value, so the two evaluations are estimates of one
     /// thing, and part of their errors cancel.
-    fn steady(&mut self, eval: Score) -> Score {
+    fn blend_with_parent(&mut self, eval: Score) -> Score {
         const GREATEST_DOUBT: i32 = 2 * VALUE_UNIT;
         self.frame().eval = Some(eval);
         match self.frames[self.ply() - 1] {
@@ -217,7 +193,7 @@ impl Worker<'_> {
     }
 
     /// The evaluation stands, unless the mover has a win by fours. An earlier search would have found that.
-    fn leaf(&mut self, Node { entry, outlook, eval, .. }: Node, beta: Score) -> Score {
+    fn leaf(&mut self, Node { entry, evaluation, eval, .. }: Node, beta: Score) -> Score {
         let was_searched =
             entry.is_some_and(|entry| entry.bound == Bound::Exact || entry.depth > 0);
         let (score, bound) = if eval >= beta {
@@ -228,7 +204,7 @@ impl Worker<'_> {
             (eval, Bound::Exact)
         };
         if entry.is_none() || score.is_win() {
-            self.remember(Entry::leaf(score, outlook, bound));
+            self.remember(Entry::leaf(score, evaluation, bound));
         }
         score
     }
@@ -238,23 +214,23 @@ impl Worker<'_> {
         if query.beta.is_proven() {
             return None;
         }
-        let Node { entry, outlook, eval, faces_three } = node;
+        let Node { entry, evaluation, eval, faces_three } = node;
         let refined = entry.filter(|entry| entry.decides(eval) && !entry.score.is_proven());
         let guess = refined.map_or(eval, |entry| entry.score);
-        if pruning::razor_margin(query.depth, outlook)
+        if pruning::razor_margin(query.depth, evaluation)
             .is_some_and(|margin| guess + margin <= query.alpha)
         {
             let score = self.leaf(node, Score::INFINITE);
             return Some(if score.is_win() { score } else { guess });
         }
         let after_four = self.frames[self.ply() - 1].answers_four;
-        if guess - pruning::futility_margin(query.depth, outlook, faces_three, after_four)
+        if guess - pruning::futility_margin(query.depth, evaluation, faces_three, after_four)
             < query.beta
         {
             return None;
         }
         if entry.is_none() {
-            self.remember(Entry::leaf(eval, outlook, Bound::None));
+            self.remember(Entry::leaf(eval, evaluation, Bound::None));
         }
         Some(guess)
     }
@@ -276,7 +252,7 @@ impl Worker<'_> {
         }
         let bar = entry.score - tunables::singular_per_ply() * query.depth / PLY;
         let others = Query::new(bar - 1, bar, query.depth / 2, query.expects_cut);
-        match self.search_moves::<false>(others, &mut None, Favourite::Skipped(point)).score {
+        match self.search_moves::<false>(others, &mut None, TtMove::Skipped(point)).score {
             score if score < bar => Ok(tunables::singular_extension()),
             _ if bar >= query.beta && !query.beta.is_proven() => Err(bar),
             _ if entry.score >= query.beta => Ok(-tunables::singular_denial()),

@@ -1,6 +1,5 @@
 //! Hands out a node's moves, best first. Most nodes want only a few, so it selects rather than sorts.
 
-use super::pruning::log2;
 use crate::{
     game::Point,
     net::{Evaluator, Hidden, POLICY_UNIT, simd::Isa},
@@ -118,6 +117,20 @@ impl Iterator for Picker {
         let gap = (*self.top_priority.get_or_insert(priority) - priority).max(0);
         Some(Candidate { point: Point::from_index(key as usize), gap, spread: self.spread })
     }
+}
+
+/// In hundredths, to about a fourteenth.
+pub fn log2(number: usize) -> i32 {
+    static TABLE: [i16; 512] = {
+        let mut table = [0; 512];
+        let mut number = 1;
+        while number < table.len() {
+            table[number] = ((number as u128).pow(14).ilog2() * 100 / 14) as i16;
+            number += 1;
+        }
+        table
+    };
+    TABLE[number.min(TABLE.len() - 1)].into()
 }
 
 #[cfg(test)]

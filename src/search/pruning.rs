@@ -1,14 +1,24 @@
 //! The formulas behind the search's pruning and reductions, all in integers.
 
-use super::{Depth, PLY, node::Query, picker::Candidate, tunables::*};
-use crate::net::{Outlook, POLICY_UNIT, VALUE_UNIT};
+use super::{
+    Depth, PLY,
+    picker::{Candidate, log2},
+    query::Query,
+    tunables::*,
+};
+use crate::net::{Evaluation, POLICY_UNIT, VALUE_UNIT};
 
 /// A greater change in the evaluation counts for no more depth.
 const GREATEST_CHANGE: i32 = 150;
 
 /// How far above beta the evaluation must be for the node to be taken as won. The net is less to be
 /// trusted in the face of an open three, and after a four that may only have put off a loss.
-pub fn futility_margin(depth: Depth, outlook: Outlook, faces_three: bool, after_four: bool) -> i32 {
+pub fn futility_margin(
+    depth: Depth,
+    evaluation: Evaluation,
+    faces_three: bool,
+    after_four: bool,
+) -> i32 {
     let depth = depth.max(0);
     let caution = futility_base()
         + futility_per_ply() * depth / PLY
@@ -17,13 +27,13 @@ pub fn futility_margin(depth: Depth, outlook: Outlook, faces_three: bool, after_
         + futility_four() * i32::from(after_four);
     // Where the net is sure and wrong, only this lets a deeper search look past it.
     let floor = futility_floor() * (depth - 3 * PLY).max(0) / PLY;
-    (caution * outlook.fall / VALUE_UNIT - futility_discount()).max(floor)
+    (caution * evaluation.fall / VALUE_UNIT - futility_discount()).max(floor)
 }
 
 /// How far below alpha the evaluation must be for only a VCF to be worth trying.
-pub fn razor_margin(depth: Depth, outlook: Outlook) -> Option<i32> {
+pub fn razor_margin(depth: Depth, evaluation: Evaluation) -> Option<i32> {
     let caution = razor_per_ply() * (depth + PLY / 2).max(0) / PLY;
-    (depth < razor_depth()).then(|| caution * (outlook.rise + razor_rise()) / VALUE_UNIT)
+    (depth < razor_depth()).then(|| caution * (evaluation.rise + razor_rise()) / VALUE_UNIT)
 }
 
 /// Whether a move comes too late in the order to be searched at all.
@@ -60,29 +70,15 @@ pub fn reduction(
 }
 
 /// The depth that a reduced move gets back, by how far it raised its side's evaluation.
-pub fn hindsight(gain: i32) -> Depth {
+pub fn reduction_refund(gain: i32) -> Depth {
     hindsight_refund() * (gain + hindsight_allowance()).clamp(0, GREATEST_CHANGE) / 100
 }
 
 /// The depth that a node does without, by how many of its falls the evaluation is above beta.
-pub fn surplus_reduction(surplus: i32, outlook: Outlook) -> Depth {
+pub fn surplus_reduction(surplus: i32, evaluation: Evaluation) -> Depth {
     const LEAST_FALL: i32 = 40;
-    let hundredths = 100 * surplus / (outlook.fall + LEAST_FALL);
+    let hundredths = 100 * surplus / (evaluation.fall + LEAST_FALL);
     reduction_surplus() * hundredths.clamp(0, 200) / 100
-}
-
-/// In hundredths, to about a fourteenth.
-pub fn log2(number: usize) -> i32 {
-    static TABLE: [i16; 512] = {
-        let mut table = [0; 512];
-        let mut number = 1;
-        while number < table.len() {
-            table[number] = ((number as u128).pow(14).ilog2() * 100 / 14) as i16;
-            number += 1;
-        }
-        table
-    };
-    TABLE[number.min(TABLE.len() - 1)].into()
 }
 
 #[cfg(test)]
@@ -92,7 +88,7 @@ mod tests {
 
     #[test]
     fn no_evaluation_is_sure_enough_to_cut_a_deep_search() {
-        let certain = Outlook { value: 0, fall: 0, rise: 0 };
+        let certain = Evaluation { value: 0, fall: 0, rise: 0 };
         let greatest_surplus = -Score::HOPELESS - Score::HOPELESS;
         assert!(futility_margin(40 * PLY, certain, false, false) > greatest_surplus);
     }

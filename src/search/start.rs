@@ -31,7 +31,7 @@ impl<'a> Start<'a> {
 
     /// The move to play with no search: a static win, or the policy's choice among the legal moves
     /// that do not lose at once. `None` only on a full board.
-    pub fn first_impression(&mut self, excluded: &[Point]) -> Option<Line> {
+    pub fn static_move(&mut self, excluded: &[Point]) -> Option<Line> {
         let Self { board, evaluator, unplayed, stones } = self;
         let us = board.to_move();
         let is_allowed = |point: &Point| !excluded.contains(point);
@@ -41,7 +41,7 @@ impl<'a> Start<'a> {
         let is_in_time = |plies| plies <= board.vacancies() - *unplayed;
         let loss_in = |plies| if is_in_time(plies) { Score::loss_in(plies) } else { Score::EVEN };
         let hidden = evaluator.hidden(us);
-        let mut score = Score::estimate(evaluator.outlook(&hidden).value);
+        let mut score = Score::estimate(evaluator.evaluation(&hidden).value);
         let preferred = match board.verdict() {
             Some(Verdict::Win { plies, first }) if is_allowed(&first) && is_in_time(plies) => {
                 return Some(Line { score: Score::win_in(plies), moves: vec![first] });

@@ -34,8 +34,7 @@ macro_rules! tunables {
 }
 
 tunables! {
-    /// The thousandths of the match clock that an ordinary move gets. Against Tengen itself,
-    /// shares from 45 to 89 play within about 15 Elo, and 140 lost to 71 by 47 ± 16.
+    /// The thousandths of the match clock that an ordinary move gets.
     clock_share = 62 in 30..=140;
     /// The hundredths of the soft limit at which an iteration is broken off.
     clock_overrun = 160 in 100..=800;

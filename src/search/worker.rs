@@ -6,7 +6,7 @@ use std::sync::{
 };
 
 use super::{
-    Limits, Line, MAX_PLY, Observer, Score, Start, Table,
+    Budget, Limits, Line, MAX_PLY, Observer, Score, Start, TranspositionTable,
     clock::Patience,
     history::{Corrections, History},
     picker::Picker,
@@ -20,7 +20,7 @@ use crate::{
 /// What all the threads of one search share.
 pub(super) struct Shared<'a> {
     pub start: &'a Start<'a>,
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub limits: &'a Limits,
     pub observer: &'a dyn Observer,
     pub stop: AtomicBool,
@@ -57,6 +57,7 @@ pub(super) struct Worker<'a> {
     pub thread: usize,
     /// Only the main thread has it, once an iteration is complete.
     pub patience: Option<Patience>,
+    pub budget: Option<Budget>,
     pub board: Board,
     pub evaluator: Evaluator<'a>,
     pub history: History,
@@ -86,6 +87,7 @@ impl<'a> Worker<'a> {
             shared,
             thread,
             patience: None,
+            budget: shared.limits.time,
             board: board.clone(),
             evaluator: evaluator.clone(),
             history: History::new(),
@@ -167,7 +169,7 @@ impl<'a> Worker<'a> {
         let fresh = self.nodes - std::mem::replace(&mut self.nodes_published, self.nodes);
         let total = nodes.fetch_add(fresh, Relaxed) + fresh;
         if limits.nodes.is_some_and(|limit| total >= limit)
-            || limits.time.is_some_and(|budget| budget.is_spent(self.patience))
+            || self.budget.is_some_and(|budget| budget.is_spent(self.patience))
             || observer.should_stop()
         {
             stop.store(true, Relaxed);

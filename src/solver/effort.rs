@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 pub struct Spent;
 
 pub struct Effort {
-    deadline: Option<Instant>,
+    is_overdue: Box<dyn Fn() -> bool>,
     is_late: bool,
     moves: u64,
     move_limit: u64,
@@ -19,13 +19,17 @@ pub(super) struct Outer(u64);
 const MOVES_PER_CLOCK_READING: u64 = 1024;
 
 impl Effort {
-    pub fn of_time(time: Duration) -> Self {
-        Self { deadline: Some(Instant::now() + time), ..Self::of_moves(u64::MAX) }
+    /// With no time, it is the same on every machine.
+    pub fn new(time: Option<Duration>, moves: Option<u64>) -> Self {
+        let deadline = time.and_then(|time| Instant::now().checked_add(time));
+        let is_overdue =
+            Box::new(move || deadline.is_some_and(|deadline| Instant::now() >= deadline));
+        Self { is_overdue, is_late: false, moves: 0, move_limit: moves.unwrap_or(u64::MAX) }
     }
 
-    /// The same on every machine.
-    pub fn of_moves(move_limit: u64) -> Self {
-        Self { deadline: None, is_late: false, moves: 0, move_limit }
+    /// Also ends once this is true.
+    pub fn unless(self, is_stopped: impl Fn() -> bool + 'static) -> Self {
+        Self { is_overdue: Box::new(move || is_stopped() || (self.is_overdue)()), ..self }
     }
 
     pub(super) fn moves(&self) -> u64 {
@@ -36,7 +40,7 @@ impl Effort {
     #[inline]
     pub(super) fn spend(&mut self) -> Result<(), Spent> {
         if self.moves.is_multiple_of(MOVES_PER_CLOCK_READING) {
-            self.is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+            self.is_late = (self.is_overdue)();
         }
         self.moves += 1;
         if self.is_spent() { Err(Spent) } else { Ok(()) }
@@ -54,7 +58,7 @@ impl Effort {
 
     /// Lifts every limit, until `reimpose`.
     pub(super) fn lift(&mut self) -> Self {
-        std::mem::replace(self, Self { moves: self.moves, ..Self::of_moves(u64::MAX) })
+        std::mem::replace(self, Self { moves: self.moves, ..Self::new(None, None) })
     }
 
     pub(super) fn reimpose(&mut self, limits: Self) {

@@ -17,7 +17,9 @@ pub use proof::Attack;
 use vcf::Vcf;
 use vct::Vct;
 
+/// The kind of win to look for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub enum Method {
     /// Every move of the attacker is a four.
     Vcf,

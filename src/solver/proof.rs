@@ -2,9 +2,11 @@
 
 use std::{cmp::Reverse, collections::HashSet, rc::Rc};
 
+use anyhow::Result;
+
 use crate::{
-    game::{Game, Point, Position, Square, notation::format_pos},
-    record::sgf::Node,
+    game::{Game, Point, Position, Square, notation::Rows},
+    record::{Move, Record},
 };
 
 /// Move orders that meet share their `Attack`, so a proof is a graph without cycles.
@@ -82,45 +84,41 @@ impl Attack {
     }
 
     /// The whole proof as a tree of moves. A position that was shown before is not shown again.
-    pub fn to_tree(&self, position: &Position) -> Node {
-        self.branch(position, &mut HashSet::new())
-    }
-
-    fn branch(&self, position: &Position, shown: &mut HashSet<*const Self>) -> Node {
-        let leaf = |comment: &str| Node {
-            point: self.point,
-            comment: comment.to_owned(),
-            children: Vec::new(),
-        };
-        if self.threat_plies > 0 && !shown.insert(self) {
-            return leaf("This position also arises in an earlier variation.");
-        }
-        let mut after = position.clone();
-        after.set(self.point, position.to_move.into());
-        let comment = self.threat.as_ref().map_or(String::new(), |threat| {
-            let line = format_pos(&threat.main_line(&after), " ");
-            format!("Any reply that is not shown loses to {line}.")
-        });
-        if self.replies.is_empty() {
-            let ending = self.main_line(position).into_iter().skip(1);
-            let children = Node::chain(ending.map(|point| (point, String::new())));
-            return Node { children, ..leaf(&comment) };
-        }
-        after.to_move = !position.to_move;
-        let variation = |(reply, next): &(Point, Rc<Self>)| {
-            let mut replied = position.clone();
-            replied.set(self.point, position.to_move.into());
-            replied.set(*reply, after.to_move.into());
-            Node {
-                point: *reply,
-                comment: String::new(),
-                children: vec![next.branch(&replied, shown)],
+    pub fn to_record(&self, position: &Position, rows: Rows) -> Result<Record> {
+        let (mut record, mut shown) = (Record::of_position(position), HashSet::new());
+        let (us, size) = (position.to_move, position.size());
+        let mut waiting = vec![(self, position.clone(), record.root())];
+        while let Some((attack, position, parent)) = waiting.pop() {
+            let node = record.add_move(parent, Move::Stone(us, attack.point))?;
+            if attack.threat_plies > 0 && !shown.insert(std::ptr::from_ref(attack)) {
+                record.add_comment(node, "This position also arises in an earlier variation.");
+                continue;
             }
-        };
-        Node {
-            children: self.ranked_replies(&after).into_iter().map(variation).collect(),
-            ..leaf(&comment)
+            let mut after = position.clone();
+            after.set(attack.point, us.into());
+            if let Some(threat) = &attack.threat {
+                let line = rows.line(&threat.main_line(&after), size);
+                record.add_comment(node, &format!("Any reply that is not shown loses to {line}."));
+            }
+            if attack.replies.is_empty() {
+                record.add_line(
+                    node,
+                    !us,
+                    attack.main_line(&position).into_iter().skip(1).map(Some),
+                )?;
+            }
+            after.to_move = !us;
+            let place = waiting.len();
+            for (reply, next) in attack.ranked_replies(&after) {
+                let mut replied = after.clone();
+                replied.place(*reply)?;
+                waiting.insert(
+                    place,
+                    (next, replied, record.add_move(node, Move::Stone(!us, *reply))?),
+                );
+            }
         }
+        Ok(record)
     }
 }
 

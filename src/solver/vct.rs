@@ -278,12 +278,13 @@ mod tests {
         let moves = parse_pos("h8a1i8o1j9a15j10o15", Size::STANDARD).unwrap();
         let game = Game::from_moves(Rule::Freestyle, Size::STANDARD, &moves).unwrap();
         let net = Net::new(&Weights::embedded(), Rule::Freestyle);
-        let mut vcf = Vcf::new(Effort::of_moves(u64::MAX));
+        let mut vcf = Vcf::new(Effort::new(None, None));
         let mut vct = Vct::new(game.position(), &net, &mut vcf, usize::MAX);
         assert!(matches!(vct.vcf.find_short(&mut vct.board), Ok(None)));
         assert!(matches!(vct.explore(Numbers::UNBOUNDED), Ok(Numbers::SUCCEEDED)));
 
-        let mut solver = Solver::new(Method::Vct, &net, Effort::of_moves(vcf.effort.moves()));
+        let mut solver =
+            Solver::new(Method::Vct, &net, Effort::new(None, Some(vcf.effort.moves())));
         assert!(solver.solve(game.position()).proof().is_some());
     }
 }

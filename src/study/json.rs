@@ -4,7 +4,10 @@
 use serde_json::{Value, json};
 
 use super::{Review, ReviewedMove};
-use crate::search::{Line, Report};
+use crate::{
+    game::{Position, symmetry::Symmetries},
+    search::{Line, Report},
+};
 
 fn rounded(rate: f32) -> f64 {
     (f64::from(rate) * 1000.0).round() / 1000.0
@@ -14,8 +17,14 @@ fn line(Line { score, moves }: &Line) -> Value {
     json!({ "move": moves[0], "win_rate": rounded(score.win_rate()), "score": score.to_string(), "line": moves })
 }
 
-pub fn analysis(report: &Report) -> Value {
-    json!({ "depth": report.depth, "nodes": report.nodes, "lines": report.lines.iter().map(line).collect::<Vec<_>>() })
+pub fn analysis(report: &Report, position: &Position) -> Value {
+    let symmetries = Symmetries::of_board(position);
+    let with_twins = |own: &Line| {
+        let mut fields = line(own);
+        fields["twins"] = json!(symmetries.twins(own.moves[0]));
+        fields
+    };
+    json!({ "depth": report.depth, "nodes": report.nodes, "lines": Value::from_iter(report.lines.iter().map(with_twins)) })
 }
 
 pub fn review(review: &Review) -> Value {

@@ -1,8 +1,10 @@
-//! Reviewing a game, and showing the review: shared by `tengen analyze` and the browser board.
+//! What a player asks of the engine, and its answers: shared by the commands and the browser board.
 
+mod analysis;
 pub mod json;
 mod review;
 pub mod svg;
 pub mod words;
 
+pub use analysis::analyze;
 pub use review::{Review, ReviewedMove};

@@ -4,7 +4,8 @@ use anyhow::{Result, ensure};
 
 use crate::{
     engine::Engine,
-    game::{Color, Game, Outcome, Point},
+    game::{Color, Game, Outcome, Point, Position},
+    record::{NodeId, Step},
     search::{Limits, Line, Observer, Score},
 };
 
@@ -17,8 +18,10 @@ pub struct Review {
 }
 
 pub struct ReviewedMove {
+    pub node: NodeId,
     pub color: Color,
-    pub point: Point,
+    /// `None` is a pass.
+    pub point: Option<Point>,
     /// For the mover, counted from before the move.
     pub score: Score,
     /// Never worse than the move played, which it may begin with.
@@ -44,42 +47,44 @@ impl ReviewedMove {
 
 impl Review {
     /// Works back from the end, so that each search knows what became of the move played.
-    /// `limits` is called once before each search.
-    pub fn of(
-        game: &Game,
+    /// `limits` is called once for each move.
+    pub(crate) fn of(
+        steps: &[Step],
         engine: &mut Engine,
         mut limits: impl FnMut() -> Limits,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let mut game = game.clone();
-        let mut sequel = match game.outcome() {
-            Some(Outcome::Win(winner)) if winner == game.to_move() => {
-                (Score::win_in(0), Vec::new())
-            }
-            Some(Outcome::Win(_)) => (Score::loss_in(0), Vec::new()),
-            Some(Outcome::Draw) => (Score::EVEN, Vec::new()),
-            None => {
-                let Line { score, moves } =
-                    engine.think(game.position(), &limits(), observer)?.lines.remove(0);
-                (score, moves)
-            }
-        };
-        let mut moves = Vec::new();
-        while let Some(point) = game.undo() {
-            let score = (-sequel.0).delayed(1);
-            let played = Line { score, moves: [point].into_iter().chain(sequel.1).collect() };
-            // The move played is already judged, and more deeply than this search could.
-            let limits = Limits { excluded: vec![point], ..limits() };
-            let other = engine.think(game.position(), &limits, observer)?.lines.remove(0);
-            ensure!(!observer.should_stop(), "the review was stopped");
-            let is_better = other.moves[0] != point && other.score > score;
-            let best = if is_better && game.position().check_move(other.moves[0]).is_ok() {
-                other
-            } else {
-                played
+        let mut moves: Vec<ReviewedMove> = Vec::new();
+        for (number, step) in steps.iter().enumerate().rev() {
+            let (limits, after) = (limits(), step.after());
+            // A set-up between two moves leaves the later one no guide to the earlier.
+            let (score, sequel) = match (steps.get(number + 1), moves.last()) {
+                (Some(next), Some(ReviewedMove { best, .. })) if next.before == after => {
+                    (best.score, best.moves.clone())
+                }
+                _ => judge(after, engine, &limits, observer)?,
             };
-            sequel = (best.score, best.moves.iter().copied().take(LONGEST_LINE).collect());
-            moves.push(ReviewedMove { color: game.to_move(), point, score, best });
+            let score = (-score).delayed(1);
+            // The move played is already judged, and more deeply than this search could.
+            let time = limits.time.map(|time| time.again());
+            let limits = Limits { excluded: Vec::from_iter(step.point), time, ..limits };
+            let other = engine.think(&step.before, &limits, observer)?.lines.remove(0);
+            ensure!(!observer.should_stop(), "the review was stopped");
+            let is_better = other.score > score && step.before.check_move(other.moves[0]).is_ok();
+            let best = match step.point {
+                Some(point) if !is_better || other.moves[0] == point => Line {
+                    score,
+                    moves: [point].into_iter().chain(sequel).take(1 + LONGEST_LINE).collect(),
+                },
+                _ => Line { score: other.score.max(score), ..other },
+            };
+            moves.push(ReviewedMove {
+                node: step.node,
+                color: step.color(),
+                point: step.point,
+                score,
+                best,
+            });
         }
         moves.reverse();
         Ok(Self { moves })
@@ -99,4 +104,24 @@ impl Review {
             after: self.moves.iter().rposition(was_open).map_or(0, |index| index + 1),
         })
     }
+}
+
+/// The score of the side to move, and the play to come.
+fn judge(
+    position: Position,
+    engine: &mut Engine,
+    limits: &Limits,
+    observer: &dyn Observer,
+) -> Result<(Score, Vec<Point>)> {
+    let game = Game::from_position(position);
+    Ok(match game.outcome() {
+        Some(Outcome::Win(winner)) if winner == game.to_move() => (Score::win_in(0), Vec::new()),
+        Some(Outcome::Win(_)) => (Score::loss_in(0), Vec::new()),
+        Some(Outcome::Draw) => (Score::EVEN, Vec::new()),
+        None => {
+            let Line { score, moves } =
+                engine.think(game.position(), limits, observer)?.lines.remove(0);
+            (score, moves)
+        }
+    })
 }

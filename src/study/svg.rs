@@ -1,8 +1,8 @@
 //! A reviewed game as one picture: the numbered board above black's win rate.
 
-use super::{Review, words};
+use super::{Review, words::Words};
 use crate::{
-    game::{Color, Point, Size},
+    game::{Color, Point, Position},
     record::Record,
 };
 
@@ -16,8 +16,8 @@ const STYLE: &str = "text{font:14px sans-serif;text-anchor:middle;dominant-basel
     .black circle{fill:#1d1d1f}.black text{fill:#fff}.white circle{fill:#fbfaf6;stroke:#8a7b5e}\
     .mistake circle,circle.mistake{stroke:#e0341f;stroke-width:3}";
 
-pub fn draw(record: &Record, review: &Review) -> String {
-    let size = record.size;
+pub fn draw(record: &Record, end: &Position, review: &Review, words: Words) -> String {
+    let size = record.size();
     // Wide enough for the caption, however small the board.
     let width = span(size.width().max(13));
     let graph_top = TITLE_HEIGHT + span(size.height()) + 16;
@@ -30,9 +30,9 @@ pub fn draw(record: &Record, review: &Review) -> String {
         format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#),
         format!(r##"<style>{STYLE}</style><rect width="100%" height="100%" fill="#fff"/>"##),
         text(width / 2, TITLE_HEIGHT / 2, &format!("{black} – {white}")),
-        group((width - span(size.width())) / 2, TITLE_HEIGHT, "", &(grid(size) + &stones(record, review))),
+        group((width - span(size.width())) / 2, TITLE_HEIGHT, "", &(grid(words) + &stones(end, review))),
         group(MARGIN, graph_top, "", &graph(review, width - 2 * MARGIN)),
-        text(width / 2, height - 20, &words::conclusion(review)),
+        text(width / 2, height - 20, &words.conclusion(review)),
         "</svg>\n".to_owned(),
     ]
     .join("\n")
@@ -46,7 +46,7 @@ fn place(line: usize) -> usize {
     MARGIN + line * CELL
 }
 
-fn grid(size: Size) -> String {
+fn grid(Words { rows, size }: Words) -> String {
     let (width, height) = (span(size.width()), span(size.height()));
     let line = |path: String| format!(r##"<path d="{path}" stroke="#6b4f23"/>"##);
     let column = |(x, letter): (usize, char)| {
@@ -55,7 +55,7 @@ fn grid(size: Size) -> String {
     };
     let row = |y: usize| {
         line(format!("M{MARGIN} {}H{}", place(y), width - MARGIN))
-            + &text(16, place(y), &(y + 1).to_string())
+            + &text(16, place(y), &(rows.name(Point::new(0, y), size).y() + 1).to_string())
     };
     let lines = (0..size.width()).zip('a'..).map(column).chain((0..size.height()).map(row));
     format!(
@@ -64,21 +64,25 @@ fn grid(size: Size) -> String {
     )
 }
 
-fn stones(record: &Record, review: &Review) -> String {
-    let stone = |point: Point, class: &str, label: &str| {
-        group(
+fn stones(end: &Position, review: &Review) -> String {
+    let stone = |point: Point| {
+        let color = end.at(point).color()?;
+        let index =
+            review.moves.iter().rposition(|step| (step.point, step.color) == (Some(point), color));
+        let class = if index.is_some_and(|index| review.moves[index].is_mistake()) {
+            " mistake"
+        } else {
+            ""
+        };
+        let label = text(0, 0, &index.map_or(String::new(), |index| (index + 1).to_string()));
+        Some(group(
             place(point.x()),
             place(point.y()),
-            class,
-            &format!(r#"<circle r="16"/>{}"#, text(0, 0, label)),
-        )
+            &format!("{color}{class}"),
+            &format!(r#"<circle r="16"/>{label}"#),
+        ))
     };
-    let setup = record.setup.iter().map(|(point, color)| stone(*point, &color.to_string(), ""));
-    let moves = review.moves.iter().zip(1usize..).map(|(step, number)| {
-        let class = format!("{}{}", step.color, if step.is_mistake() { " mistake" } else { "" });
-        stone(step.point, &class, &number.to_string())
-    });
-    setup.chain(moves).collect()
+    end.size().points().filter_map(stone).collect()
 }
 
 fn graph(review: &Review, width: usize) -> String {

@@ -1,20 +1,26 @@
-//! Analysis in words: for the terminal, and for the comments of an SGF.
+//! Analysis in words: for the terminal, and for the comments of a record.
+
+use anyhow::Result;
 
 use super::{Review, ReviewedMove};
 use crate::{
-    game::notation::format_pos,
-    record::{
-        Record,
-        sgf::{self, Node},
-    },
+    game::{Point, Position, Size, notation::Rows, symmetry::Symmetries},
+    record::Record,
     search::{Line, Report, Score},
 };
 
 /// As much of a line as fits beside the figures.
 const SHOWN_MOVES: usize = 14;
 
+/// How one board's points are named.
+#[derive(Clone, Copy)]
+pub struct Words {
+    pub rows: Rows,
+    pub size: Size,
+}
+
 /// `63%`, `wins in 7` or `loses in 6`.
-fn chances(score: Score) -> String {
+pub fn chances(score: Score) -> String {
     match score.plies_to_end() {
         Some(plies) => format!("{} in {plies}", if score.is_win() { "wins" } else { "loses" }),
         // Only a proof is certain.
@@ -22,61 +28,93 @@ fn chances(score: Score) -> String {
     }
 }
 
-fn moves_of(line: &Line) -> String {
-    format_pos(&line.moves[..line.moves.len().min(SHOWN_MOVES)], " ")
-}
+impl Words {
+    pub fn name(self, point: impl Into<Option<Point>>) -> String {
+        point.into().map_or("pass".to_owned(), |point| self.line(&[point]))
+    }
 
-pub fn best_moves(report: &Report) -> String {
-    let row = |(rank, line): (usize, &Line)| {
-        format!("\n{rank:2}. {:3} {:>11}  {}", line.moves[0], chances(line.score), moves_of(line))
-    };
-    let rows: String = (1..).zip(&report.lines).map(row).collect();
-    format!(
-        "depth {}, {} nodes, {:.1} s{rows}",
-        report.depth,
-        report.nodes,
-        report.elapsed.as_secs_f32()
-    )
-}
+    pub fn line(self, points: &[Point]) -> String {
+        self.rows.line(points, self.size)
+    }
 
-fn reproach(step: &ReviewedMove) -> Option<String> {
-    let Line { score, moves } = &step.best;
-    step.is_mistake().then(|| format!("a mistake: {} was better ({})", moves[0], chances(*score)))
-}
+    fn moves_of(self, line: &Line) -> String {
+        self.line(&line.moves[..line.moves.len().min(SHOWN_MOVES)])
+    }
 
-pub fn conclusion(review: &Review) -> String {
-    let Some(collapse) = review.collapse() else {
-        return "No forced win was found at the end.".to_owned();
-    };
-    let when = match collapse.after.checked_sub(1).map(|index| &review.moves[index]) {
-        Some(step) => format!("from move {} ({} {})", collapse.after, step.color, step.point),
-        None => "from the start".to_owned(),
-    };
-    format!("The loss for {} was forced {when}.", collapse.loser)
-}
+    pub fn best_moves(self, report: &Report, position: &Position) -> String {
+        let symmetries = Symmetries::of_board(position);
+        let row = |(rank, line): (usize, &Line)| {
+            let twins = symmetries.twins(line.moves[0]);
+            let twins = if twins.is_empty() {
+                String::new()
+            } else {
+                format!("  (the same: {})", self.line(&twins))
+            };
+            format!(
+                "\n{rank:2}. {:3} {:>11}  {}{twins}",
+                self.name(line.moves[0]),
+                chances(line.score),
+                self.moves_of(line)
+            )
+        };
+        let rows: String = (1..).zip(&report.lines).map(row).collect();
+        format!(
+            "depth {}, {} nodes, {:.1} s{rows}",
+            report.depth,
+            report.nodes,
+            report.elapsed.as_secs_f32()
+        )
+    }
 
-pub fn table(review: &Review) -> String {
-    let row = |(number, step): (usize, &ReviewedMove)| {
-        let ReviewedMove { color, point, score, .. } = step;
-        let remark = reproach(step)
-            .map_or(String::new(), |reproach| format!("  {reproach}: {}", moves_of(&step.best)));
-        format!("{number:4}. {color} {point:3} {:>11}{remark}\n", chances(*score))
-    };
-    let rows: String = (1..).zip(&review.moves).map(row).collect();
-    format!("Each move, and the mover's chances after it:\n{rows}\n{}", conclusion(review))
-}
+    fn reproach(self, step: &ReviewedMove) -> Option<String> {
+        let Line { score, moves } = &step.best;
+        step.is_mistake()
+            .then(|| format!("a mistake: {} was better ({})", self.name(moves[0]), chances(*score)))
+    }
 
-/// The game with a comment on each move, and the better line beside each mistake.
-pub fn annotated_sgf(record: &Record, review: &Review) -> String {
-    let tree = review.moves.iter().rev().fold(Vec::new(), |children, step| {
-        let comment = [Some(format!("{}: {}", step.color, chances(step.score))), reproach(step)];
-        let comment = comment.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        let mut choices = vec![Node { point: step.point, comment, children }];
-        if step.is_mistake() {
-            choices
-                .extend(Node::chain(step.best.moves.iter().map(|&point| (point, String::new()))));
+    pub fn conclusion(self, review: &Review) -> String {
+        let Some(collapse) = review.collapse() else {
+            return "No forced win was found at the end.".to_owned();
+        };
+        let when = match collapse.after.checked_sub(1).map(|index| &review.moves[index]) {
+            Some(step) => {
+                format!("from move {} ({} {})", collapse.after, step.color, self.name(step.point))
+            }
+            None => "from the start".to_owned(),
+        };
+        format!("The loss for {} was forced {when}.", collapse.loser)
+    }
+
+    pub fn table(self, review: &Review) -> String {
+        let row = |(number, step): (usize, &ReviewedMove)| {
+            let remark = self.reproach(step).map_or(String::new(), |reproach| {
+                format!("  {reproach}: {}", self.moves_of(&step.best))
+            });
+            format!(
+                "{number:4}. {} {:3} {:>11}{remark}\n",
+                step.color,
+                self.name(step.point),
+                chances(step.score)
+            )
+        };
+        let rows: String = (1..).zip(&review.moves).map(row).collect();
+        format!("Each move, and the mover's chances after it:\n{rows}\n{}", self.conclusion(review))
+    }
+
+    /// Adds a comment to each move that was reviewed, and the better line beside each mistake.
+    pub fn annotate(self, record: &mut Record, review: &Review) -> Result<()> {
+        record.add_comment(record.root(), &self.conclusion(review));
+        for step in &review.moves {
+            let reproach =
+                self.reproach(step).map_or(String::new(), |reproach| format!(", {reproach}"));
+            record.add_comment(
+                step.node,
+                &format!("{}: {}{reproach}", step.color, chances(step.score)),
+            );
+            if let Some(parent) = record.parent(step.node).filter(|_| step.is_mistake()) {
+                record.add_line(parent, step.color, step.best.moves.iter().copied().map(Some))?;
+            }
         }
-        choices
-    });
-    sgf::write_tree(record, &conclusion(review), &tree)
+        Ok(())
+    }
 }

@@ -12,7 +12,7 @@ const MOMENTUM_KEPT: f32 = 0.9;
 const VARIANCE_KEPT: f32 = 0.999;
 /// Damps the steps of rows that are seldom used. Gradients are sums over a batch.
 const EPSILON: f32 = 1e-2;
-/// Keeps a shared weight plus a seat's within the range of the quantised net.
+/// Keeps a shared weight plus a bucket's within the range of the quantised net.
 const LIMIT: f32 = 7.9;
 /// Added to every gradient, so that an unused row's averages never decay into slow subnormals.
 const TRICKLE: f32 = 1e-12;
@@ -35,13 +35,13 @@ impl Adam {
         self.steps += 1;
         let correction =
             (1.0 - VARIANCE_KEPT.powi(self.steps)).sqrt() / (1.0 - MOMENTUM_KEPT.powi(self.steps));
-        // Rows that serve one pattern or one seat decay fastest, so the shared rows learn what they can.
+        // Rows that serve one pattern or one bucket decay fastest, so the shared rows learn what they can.
         let shape = weights.shape();
         let groups = [
             (shape.pattern_rows(), 0.15),
             (shape.window_rows(), 0.02),
             (shape.shared_rows(), 0.005),
-            (shape.seat_rows(), 0.1),
+            (shape.bucket_rows(), 0.1),
         ];
         let mut rests: Vec<&mut [Row]> = [weights, &mut self.momentum, &mut self.variance]
             .into_iter()

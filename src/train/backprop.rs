@@ -65,12 +65,12 @@ impl<'a> Backprop<'a> {
                         policy
                             .extend(choices.map(|site| f32::from(Some(site.point) == sample.best)));
                     }
-                    let d_outlook = loss.add_outlook(pupil.forward(view), value, sample.score);
+                    let d_evaluation = loss.add_outputs(pupil.forward(view), value, sample.score);
                     if sample.best.is_some() {
                         loss.add_policy(&mut pupil.logits, &policy);
                     }
                     if gradient.is_some() {
-                        pupil.backward(view, d_outlook);
+                        pupil.backward(view, d_evaluation);
                     }
                 }
                 if let Some(gradient) = gradient {
@@ -89,9 +89,9 @@ mod tests {
     use super::*;
     use crate::{
         game::Game,
-        net::{Evaluator, Net, Outlook, POLICY_UNIT, VALUE_UNIT},
+        jobs::shard::item_rng,
+        net::{Evaluation, Evaluator, Net, POLICY_UNIT, VALUE_UNIT},
         pattern::Board,
-        shard::item_rng,
         train::{dataset::tests::one_game, head::add_scaled, reshape::reshaped},
     };
 
@@ -115,7 +115,8 @@ mod tests {
     fn parts(shape: Shape) -> Vec<Vec<usize>> {
         let (trunks, shared) = (shape.trunks(), shape.shared_rows().start);
         let in_block = |rows: std::ops::Range<usize>| shared + rows.start..shared + rows.end;
-        let mut parts = vec![shape.seat_rows().collect(), in_block(shape.outlook_rows()).collect()];
+        let mut parts =
+            vec![shape.bucket_rows().collect(), in_block(shape.output_rows()).collect()];
         for rows in [shape.pattern_rows(), shape.window_rows(), in_block(shape.class_rows())] {
             parts.extend(
                 (0..trunks).map(|trunk| rows.clone().skip(trunk).step_by(trunks).collect()),
@@ -180,11 +181,14 @@ mod tests {
                 let position = played.position();
                 let mut evaluator = Evaluator::new(&net, position);
                 let hidden = evaluator.hidden(position.to_move);
-                let Outlook { value, fall, rise } = evaluator.outlook(&hidden);
-                let outlook = [value, fall, rise].map(|units| units as f32 / VALUE_UNIT as f32);
-                let (logit, mut quantised) = (f64::from(outlook[0]), Loss::default());
-                quantised.add_outlook(outlook, sample.value, sample.score);
-                assert!((quantised.swing - loss.swing).abs() < 0.1, "{outlook:?} in {position:?}");
+                let Evaluation { value, fall, rise } = evaluator.evaluation(&hidden);
+                let evaluation = [value, fall, rise].map(|units| units as f32 / VALUE_UNIT as f32);
+                let (logit, mut quantised) = (f64::from(evaluation[0]), Loss::default());
+                quantised.add_outputs(evaluation, sample.value, sample.score);
+                assert!(
+                    (quantised.swing - loss.swing).abs() < 0.1,
+                    "{evaluation:?} in {position:?}"
+                );
                 let error = logit - loss.value.exp_m1().ln();
                 assert!(error.abs() < 0.15, "{logit} is out by {error} in {position:?}");
 

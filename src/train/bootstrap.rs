@@ -7,6 +7,7 @@ use rand::RngExt;
 
 use crate::{
     game::Square,
+    jobs::shard::item_rng,
     net::{
         Shape, WIDTH, Weights,
         groups::{ACROSS, ALONG, HALF},
@@ -14,7 +15,6 @@ use crate::{
         shape::OUTPUTS,
     },
     pattern::Class,
-    shard::item_rng,
 };
 
 /// The sum of a point's line scores, and the part of that sum that only a fork reaches.
@@ -56,7 +56,7 @@ fn line_score(class: Class) -> f32 {
 pub fn hand_set_weights() -> Weights {
     let shape = Shape::SMALLEST;
     let [first, second] = [shape.first_layer(), shape.second_layer()].map(|layer| layer.strip(0));
-    let (mut weights, outlook) = (Weights::zeroed(shape), shape.outlook_rows());
+    let (mut weights, evaluation) = (Weights::zeroed(shape), shape.output_rows());
     let mut rng = item_rng(0, 0);
     let mut randomise = |rows: &mut [[f32; WIDTH]], spread: f32| {
         for row in rows {
@@ -89,7 +89,7 @@ pub fn hand_set_weights() -> Weights {
     }
     shared[first.end - 1][0] = LIFT;
     shared[second.start][0] = 1.0;
-    shared[outlook.start][0] = 1.0;
-    shared[outlook.end - 1][..OUTPUTS].copy_from_slice(&[-LIFT, SWING, SWING]);
+    shared[evaluation.start][0] = 1.0;
+    shared[evaluation.end - 1][..OUTPUTS].copy_from_slice(&[-LIFT, SWING, SWING]);
     weights
 }

@@ -14,7 +14,8 @@ use indicatif::ProgressBar;
 use super::{
     data,
     dataset::Dataset,
-    nursery::{Generation, Nursery},
+    folder::Folder,
+    generation::Generation,
     selfplay::{Games, Job},
     starts::Starts,
     trainer::{Milestone, Schedule, Trainer},
@@ -25,7 +26,7 @@ use crate::{
         sprt::{Hypothesis, Sprt},
     },
     game::League,
-    shard::Shard,
+    jobs::shard::Shard,
     storage,
 };
 
@@ -56,22 +57,21 @@ impl Recipe {
     /// Runs the next generation, or what is left of it. `bar` makes a progress bar for a unit.
     pub fn advance(
         &self,
-        nursery: &mut Nursery,
+        folder: &mut Folder,
         bar: impl Fn(&str) -> ProgressBar,
     ) -> Result<Generation> {
-        let number = nursery.generations().len() + 1;
-        if !nursery.path(number, "net").exists() {
-            self.play(nursery, number, &bar("games"))?;
-            self.train(nursery, number, &bar("positions"))?;
+        let number = folder.generations().len() + 1;
+        if !folder.path(number, "net").exists() {
+            self.play(folder, number, &bar("games"))?;
+            self.train(folder, number, &bar("positions"))?;
         }
-        let gate =
-            self.duel(nursery, [number, nursery.best()], self.match_games, Some(self.sprt))?;
-        let results = gate.run(&nursery.path(number, "gate"), &bar("match games"))?;
-        let against_first = if nursery.best() == 0 {
+        let gate = self.duel(folder, [number, folder.best()], self.match_games, Some(self.sprt))?;
+        let results = gate.run(&folder.path(number, "gate"), &bar("match games"))?;
+        let against_first = if folder.best() == 0 {
             results.pooled()
         } else {
-            let duel = self.duel(nursery, [number, 0], 2 * self.match_games.div_ceil(4), None)?;
-            duel.run(&nursery.path(number, "first"), &bar("games against the first net"))?.pooled()
+            let duel = self.duel(folder, [number, 0], 2 * self.match_games.div_ceil(4), None)?;
+            duel.run(&folder.path(number, "first"), &bar("games against the first net"))?.pooled()
         };
         let (tally, rating) = (results.pooled(), results.pooled().rating());
         let generation = Generation {
@@ -84,58 +84,58 @@ impl Recipe {
             promoted: earns_promotion(&results),
             against_first: Some(against_first.rating()),
         };
-        nursery.record(generation.clone())?;
+        folder.record(generation.clone())?;
         Ok(generation)
     }
 
     /// The best net plays, and branches from the generation before.
-    fn play(&self, nursery: &Nursery, number: usize, progress: &ProgressBar) -> Result<()> {
-        let starts = Starts::branching_from(&games_files(nursery, number - 1, 1))?;
+    fn play(&self, folder: &Folder, number: usize, progress: &ProgressBar) -> Result<()> {
+        let starts = Starts::branching_from(&games_files(folder, number - 1, 1))?;
         let job = Job {
-            weights: Arc::new(nursery.net(nursery.best())?),
+            weights: Arc::new(folder.net(folder.best())?),
             games: Games {
                 leagues: League::ALL.to_vec(),
                 starts,
                 nodes: self.nodes,
-                seed: nursery.seed(number),
+                seed: folder.seed(number),
             },
             count: self.games,
-            out: nursery.path(number, "games"),
+            out: folder.path(number, "games"),
             shard: Shard::WHOLE,
             threads: self.threads,
         };
         job.run(progress).map(drop)
     }
 
-    fn train(&self, nursery: &mut Nursery, number: usize, progress: &ProgressBar) -> Result<()> {
-        let files = [games_files(nursery, number, self.window), self.data.clone()].concat();
-        let (mut dataset, (mut weights, done)) = (Dataset::load(&files)?, nursery.learner()?);
+    fn train(&self, folder: &mut Folder, number: usize, progress: &ProgressBar) -> Result<()> {
+        let files = [games_files(folder, number, self.window), self.data.clone()].concat();
+        let (mut dataset, (mut weights, done)) = (Dataset::load(&files)?, folder.learner()?);
         let schedule =
-            Schedule { passes: self.passes, rate: self.rate, seed: nursery.seed(number), done };
+            Schedule { passes: self.passes, rate: self.rate, seed: folder.seed(number), done };
         let (mut trainer, mut kept) =
             (Trainer::new(weights.shape(), None, self.threads)?, Instant::now());
         trainer.train(&mut weights, &mut dataset, &schedule, progress, |weights, milestone| {
             if let Milestone::Step(done) = milestone
                 && kept.elapsed() >= CHECKPOINT_INTERVAL
             {
-                nursery.keep_learner(weights, done)?;
+                folder.keep_learner(weights, done)?;
                 kept = Instant::now();
             }
             Ok(())
         })?;
-        storage::write_whole(&nursery.path(number, "net"), &weights.to_bytes())
+        storage::write_whole(&folder.path(number, "net"), &weights.to_bytes())
     }
 
     fn duel(
         &self,
-        nursery: &Nursery,
+        folder: &Folder,
         generations: [usize; 2],
         games: u64,
         sprt: Option<Sprt>,
     ) -> Result<Duel> {
         let [one, other] = generations.map(|number| {
             let (name, allowance) = (format!("generation {number}"), Allowance::Nodes(self.nodes));
-            nursery.net(number).map(|net| Duellist::new(&name, Arc::new(net), allowance))
+            folder.net(number).map(|net| Duellist::new(&name, Arc::new(net), allowance))
         });
         Ok(Duel {
             duellists: [one?, other?],
@@ -148,8 +148,8 @@ impl Recipe {
 }
 
 /// Those of the `count` generations up to `last` that have not been deleted.
-fn games_files(nursery: &Nursery, last: usize, count: usize) -> Vec<PathBuf> {
-    let files = (1..=last).rev().take(count).map(|number| nursery.path(number, "games"));
+fn games_files(folder: &Folder, last: usize, count: usize) -> Vec<PathBuf> {
+    let files = (1..=last).rev().take(count).map(|number| folder.path(number, "games"));
     files.filter(|file| file.exists()).collect()
 }
 

@@ -53,21 +53,24 @@ impl Head {
         map(second, |value| value.max(0.0));
         forward(block, shape.query_layer(), first, queries.as_flattened_mut());
 
-        let (weights, biases) = block[shape.outlook_rows()].as_chunks::<OUTPUTS>();
-        let mut outlook: [f32; OUTPUTS] = std::array::from_fn(|output| biases[0][output]);
+        let (weights, biases) = block[shape.output_rows()].as_chunks::<OUTPUTS>();
+        let mut evaluation: [f32; OUTPUTS] = std::array::from_fn(|output| biases[0][output]);
         for (weights, values) in weights.iter().zip(second) {
-            outlook.iter_mut().zip(weights).for_each(|(output, row)| *output += dot(row, values));
+            evaluation
+                .iter_mut()
+                .zip(weights)
+                .for_each(|(output, row)| *output += dot(row, values));
         }
-        outlook
+        evaluation
     }
 
     /// From `d_queries` too, adds to the block's gradient and sets `d_pools`.
     #[inline(always)]
-    pub fn backward(&mut self, block: &[Row], gradient: &mut [Row], d_outlook: [f32; OUTPUTS]) {
+    pub fn backward(&mut self, block: &[Row], gradient: &mut [Row], d_evaluation: [f32; OUTPUTS]) {
         let Self { shape, pools, first, second, d_pools, d_first, d_second, d_queries, .. } = self;
-        let rows = shape.outlook_rows();
+        let rows = shape.output_rows();
         d_second.fill(ZERO);
-        for (output, slope) in d_outlook.into_iter().enumerate() {
+        for (output, slope) in d_evaluation.into_iter().enumerate() {
             gradient[rows.end - 1][output] += slope;
             for (strip, d_values) in d_second.iter_mut().enumerate() {
                 let row = rows.start + strip * OUTPUTS + output;

@@ -23,9 +23,9 @@ pub struct Loss {
 }
 
 impl Loss {
-    /// Judges an outlook by a win rate and by the search's score, and returns its gradient. The
+    /// Judges an evaluation by a win rate and by the search's score, and returns its gradient. The
     /// swings do not pull on the value.
-    pub fn add_outlook(
+    pub fn add_outputs(
         &mut self,
         [logit, fall, rise]: [f32; OUTPUTS],
         value: f32,

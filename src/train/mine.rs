@@ -12,12 +12,12 @@ use super::{
     starts::{Starts, TurningPoint},
 };
 use crate::{
-    engine::{Engine, Stable},
+    engine::{Engine, PerRule},
     game::{Game, League, symmetry::canonical},
     jobs,
     net::Weights,
     record::choices::Choice,
-    search::{Limits, Table},
+    search::{Limits, TranspositionTable},
 };
 
 /// The deep search's nodes for each of the shallow one's.
@@ -42,15 +42,16 @@ impl Mine {
         let games =
             Games { leagues, starts: Starts::default(), nodes: nodes / DEPTH_RATIO, seed: !seed };
         let numbers = (0..).take_while(|&number| number < PATIENCE * (progress.position() + 1));
-        let stable = || Stable::new(weights, Table::useful_bytes(Some(nodes), None, 1));
-        let examine = |stable: &mut Stable, number| {
+        let engine_set =
+            || PerRule::new(weights, TranspositionTable::useful_bytes(Some(nodes), None, 1));
+        let examine = |engine_set: &mut PerRule, number| {
             let league = games.league(number);
-            let game = games.play(stable.fresh(league.rule), number)?;
+            let game = games.play(engine_set.fresh(league.rule), number)?;
             let Some(turn) = TurningPoint::of(&game) else { return Ok(None) };
-            let choice = overturn(stable.fresh(league.rule), league, turn, nodes)?;
+            let choice = overturn(engine_set.fresh(league.rule), league, turn, nodes)?;
             Ok(choice.map(|choice| (canonical(&choice.moves, league.size), choice)))
         };
-        jobs::first_finds(threads, count, numbers, stable, examine, progress)
+        jobs::first_finds(threads, count, numbers, engine_set, examine, progress)
     }
 }
 

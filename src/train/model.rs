@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{
     batch::{Batch, View},
+    embeddings::Embeddings,
     head::{Head, Pair, ZERO},
     lanes::{self, Four, Lanes},
-    table::Table,
     trunk::Trunk,
 };
 use crate::{
@@ -21,7 +21,7 @@ use crate::{
 pub struct Model {
     shape: Shape,
     recipes: BTreeMap<Rule, Vec<[Recipe; 2]>>,
-    trunks: Vec<(Table, Trunk)>,
+    trunks: Vec<(Embeddings, Trunk)>,
     head: Head,
     /// By the colour to move.
     blocks: [Vec<Row>; 2],
@@ -37,7 +37,7 @@ impl Model {
         Self {
             shape,
             recipes: BTreeMap::new(),
-            trunks: (0..shape.trunks()).map(|_| (Table::new(), Trunk::new())).collect(),
+            trunks: (0..shape.trunks()).map(|_| (Embeddings::new(), Trunk::new())).collect(),
             head: Head::new(shape),
             blocks: Default::default(),
             d_blocks: Default::default(),
@@ -65,7 +65,7 @@ impl Model {
         for ((table, trunk), pool) in self.trunks.iter_mut().zip(&mut self.head.pools) {
             *pool = for_head(&trunk.forward(table, view), view.mover);
         }
-        let outlook = self.head.forward(&self.blocks[view.mover as usize]);
+        let evaluation = self.head.forward(&self.blocks[view.mover as usize]);
         self.choices.clear();
         self.choices.extend((0..view.sites.len()).filter(|&site| view.sites[site].is_choice));
         self.logits.clear();
@@ -76,12 +76,12 @@ impl Model {
                 *logit += lanes::dot(&trunk.values[site], &query).total();
             }
         }
-        outlook
+        evaluation
     }
 
     /// Follows `forward`, once `logits` have been replaced by their gradients.
     #[inline(always)]
-    pub fn backward(&mut self, view: View, d_outlook: [f32; OUTPUTS]) {
+    pub fn backward(&mut self, view: View, d_evaluation: [f32; OUTPUTS]) {
         self.d_sites.clear();
         self.d_sites.resize(view.sites.len(), 0.0);
         for ((_, trunk), d_pair) in self.trunks.iter().zip(&mut self.head.d_queries) {
@@ -93,7 +93,7 @@ impl Model {
             *d_pair = for_head(&d_query, view.mover);
         }
         let side = view.mover as usize;
-        self.head.backward(&self.blocks[side], &mut self.d_blocks[side], d_outlook);
+        self.head.backward(&self.blocks[side], &mut self.d_blocks[side], d_evaluation);
         for (number, (table, trunk)) in self.trunks.iter_mut().enumerate() {
             let d_pool = for_board(self.head.d_pools[number], view.mover);
             let query = for_board(self.head.queries[number], view.mover);

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use plotters::prelude::*;
 
-use super::nursery::Generation;
+use super::generation::Generation;
 use crate::arena::rating::Rating;
 
 /// An SVG of each generation's Elo against the first net, with a line through those promoted.

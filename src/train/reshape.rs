@@ -5,8 +5,8 @@ use std::ops::Range;
 use rand::{Rng, RngExt};
 
 use crate::{
+    jobs::shard::item_rng,
     net::{Shape, Weights, shape::Dense, weights::Row},
-    shard::item_rng,
 };
 
 /// What parts a new trunk from the one that it copies.
@@ -34,7 +34,7 @@ pub fn reshaped(old: &Weights, shape: Shape, seed: u64) -> Weights {
 
     for (start, old_start) in shape.blocks().zip(was.blocks()) {
         let (block, old_block) = (&mut new.rows[start..], &old.rows[old_start..]);
-        copy_weights(&mut block[shape.outlook_rows()], &old_block[was.outlook_rows()]);
+        copy_weights(&mut block[shape.output_rows()], &old_block[was.output_rows()]);
         for layer in [Shape::first_layer, Shape::second_layer, Shape::query_layer] {
             let (layer, old_layer) = (layer(shape), layer(was));
             for strip in 0..layer.strips.min(old_layer.strips) {

@@ -15,13 +15,13 @@ use super::{
     starts::Starts,
 };
 use crate::{
-    engine::{Engine, Stable},
+    engine::{Engine, PerRule},
     game::{League, Outcome, Point},
+    jobs::shard::{Shard, item_rng},
     jobs::{self, lock},
     net::{VALUE_UNIT, Weights},
     pattern::{Board, Verdict},
-    search::{Limits, Score, Table},
-    shard::{Shard, item_rng},
+    search::{Limits, Score, TranspositionTable},
 };
 
 /// Games this long teach little more, and are called drawn. So are half as long ones, once this
@@ -71,10 +71,11 @@ impl Job {
         progress.set_position(total - fresh);
         progress.reset_eta();
 
-        let table_bytes = Table::useful_bytes(Some(self.games.nodes), None, 1);
-        let (writer, stable) = (Mutex::new(writer), || Stable::new(&self.weights, table_bytes));
-        jobs::share_out(self.threads, due(), stable, |stable, number| {
-            let game = self.games.play(stable.fresh(self.games.league(number).rule), number)?;
+        let table_bytes = TranspositionTable::useful_bytes(Some(self.games.nodes), None, 1);
+        let (writer, engine_set) =
+            (Mutex::new(writer), || PerRule::new(&self.weights, table_bytes));
+        jobs::share_out(self.threads, due(), engine_set, |engine_set, number| {
+            let game = self.games.play(engine_set.fresh(self.games.league(number).rule), number)?;
             lock(&writer).append(&game)?;
             progress.inc(1);
             Ok(())

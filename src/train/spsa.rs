@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 use crate::{
     arena::duel::{Allowance, Duel, Duellist},
     game::{Color, League, Outcome},
+    jobs::shard::item_rng,
     jobs::{self, lock},
     net::Weights,
     search::tunables::{self, Tunable, Tuning},
-    shard::item_rng,
     storage,
 };
 
@@ -92,9 +92,9 @@ impl Spsa {
         jobs::share_out(
             threads,
             plan.fixtures(),
-            || duel.stables(),
-            |stables, fixture| {
-                let game = duel.play(stables, &plan, fixture)?;
+            || duel.engine_sets(),
+            |engine_sets, fixture| {
+                let game = duel.play(engine_sets, &plan, fixture)?;
                 let plus = if game.black == 0 { Color::Black } else { Color::White };
                 *lock(&lead) += 2.0 * f64::from(Outcome::from(game.winner).points_for(plus)) - 1.0;
                 Ok(())

@@ -116,7 +116,7 @@ fn branch(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{net::Weights, shard::item_rng, train::selfplay::Games};
+    use crate::{jobs::shard::item_rng, net::Weights, train::selfplay::Games};
 
     const LEAGUE: League = League::ALL[0];
 

@@ -16,8 +16,8 @@ use super::{
 use crate::{
     engine::thread_pool,
     game::League,
+    jobs::shard::item_rng,
     net::{Shape, Weights},
-    shard::item_rng,
 };
 
 /// With little data the number of steps limits the net, and with more their noise does. So a batch

@@ -3,8 +3,8 @@
 
 use super::{
     batch::{Site, View},
+    embeddings::Embeddings,
     lanes::{Four, Lanes, add_scaled, dot, sum},
-    table::Table,
 };
 use crate::{
     game::Direction,
@@ -39,7 +39,7 @@ impl Trunk {
 
     /// Returns the pool.
     #[inline(always)]
-    pub fn forward(&mut self, table: &Table, View { sites, blanks, .. }: View) -> Four {
+    pub fn forward(&mut self, table: &Embeddings, View { sites, blanks, .. }: View) -> Four {
         self.values.clear();
         self.links.clear();
         self.blanks.clear();
@@ -71,7 +71,7 @@ impl Trunk {
     #[inline(always)]
     pub fn backward(
         &self,
-        table: &mut Table,
+        table: &mut Embeddings,
         View { sites, blanks, .. }: View,
         d_pool: &Four,
         (query, d_moves): (&Four, &[f32]),
@@ -94,28 +94,28 @@ impl Trunk {
                 *d_link = (slope * 0.5).unless_clipped(links[line]);
             }
             let d_forks = through_forks([values[0], values[1]], &d_values);
-            blame(table, site.patterns, d_forks, &d_links);
+            add_gradient(table, site.patterns, d_forks, &d_links);
         }
         for (&patterns, &(forks, count)) in blanks.iter().zip(&self.blanks) {
             let [first, second] = through_forks(forks, d_pool);
-            blame(table, patterns, [first * -count, second * -count], &[Lanes::ZERO; 4]);
+            add_gradient(table, patterns, [first * -count, second * -count], &[Lanes::ZERO; 4]);
         }
     }
 }
 
 #[inline(always)]
-fn group_sum(table: &Table, [a, b, c, d]: [u16; 4], group: usize) -> Lanes {
+fn group_sum(table: &Embeddings, [a, b, c, d]: [u16; 4], group: usize) -> Lanes {
     (table.values(a)[group] + table.values(b)[group])
         + (table.values(c)[group] + table.values(d)[group])
 }
 
 #[inline(always)]
-fn forks(table: &Table, patterns: [u16; 4]) -> Forks {
+fn forks(table: &Embeddings, patterns: [u16; 4]) -> Forks {
     [group_sum(table, patterns, 0).clip(), group_sum(table, patterns, 1).clip()]
 }
 
 #[inline(always)]
-fn links(table: &Table, site: &Site) -> Four {
+fn links(table: &Embeddings, site: &Site) -> Four {
     let mut links = [group_sum(table, site.patterns, ACROSS); 4];
     for (link, id) in links.iter_mut().zip(site.patterns) {
         *link = (*link - table.values(id)[ACROSS] + table.values(id)[ALONG]).clip();
@@ -130,7 +130,12 @@ fn through_forks(forks: Forks, d_values: &Four) -> Forks {
 
 /// Passes a point's gradient to its four patterns.
 #[inline(always)]
-fn blame(table: &mut Table, patterns: [u16; 4], [first, second]: Forks, d_links: &Four) {
+fn add_gradient(
+    table: &mut Embeddings,
+    patterns: [u16; 4],
+    [first, second]: Forks,
+    d_links: &Four,
+) {
     let d_total = sum(*d_links);
     for (id, &d_link) in patterns.into_iter().zip(d_links) {
         add_scaled(table.gradient(id), &[first, second, d_total - d_link, d_link], 1.0);

@@ -10,12 +10,12 @@ use indicatif::ProgressBar;
 
 use crate::{
     arena::rating::Share,
-    engine::Stable,
+    engine::PerRule,
     game::League,
     jobs::{self, lock},
     net::Weights,
     record::choices::Choice,
-    search::{Limits, Table},
+    search::{Limits, TranspositionTable},
 };
 
 /// What `tengen mine` found with the nineteenth net.
@@ -39,14 +39,16 @@ pub fn measure<'a>(
     jobs::share_out(
         threads,
         choices.iter(),
-        || Stable::new(weights, 0),
-        |stable, choice| {
+        || PerRule::new(weights, 0),
+        |engine_set, choice| {
             let game = choice.game()?;
             for (place, limits) in tries.iter().enumerate() {
-                let engine = stable.fresh(choice.league.rule);
-                engine.set_table_bytes(
-                    Table::useful_bytes(limits.nodes.or(Some(0)), None, 1) as usize
-                );
+                let engine = engine_set.fresh(choice.league.rule);
+                engine.set_table_bytes(TranspositionTable::useful_bytes(
+                    limits.nodes.or(Some(0)),
+                    None,
+                    1,
+                ) as usize);
                 let agrees = engine.think(game.position(), limits, &())?.best_move() == choice.best;
                 let mut agreement = lock(&agreement);
                 let shares = agreement.entry((choice.league, &choice.source));

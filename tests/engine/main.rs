@@ -1,18 +1,22 @@
 //! The engine's fast code, tested against slow and obvious code.
 
+mod api;
 mod net;
 mod oracle;
 mod patterns;
 mod protocol;
 mod rules;
 mod search;
-#[cfg(feature = "workbench")]
+#[cfg(feature = "study")]
 mod solver;
 mod tactics;
 mod transcripts;
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-use tengen::game::{Color, Direction, Game, Position, Rule, Size, Square, notation::parse_pos};
+use tengen::internals::{
+    game::{Color, Direction, Game, Position, Rule, Size, Square, notation::parse_pos},
+    position_of, step,
+};
 
 type Rng = Xoshiro256PlusPlus;
 
@@ -27,7 +31,7 @@ fn cases(count: u64) -> std::ops::Range<u64> {
 
 fn position(rule: Rule, moves: &str) -> Position {
     let moves = parse_pos(moves, Size::STANDARD).unwrap();
-    Game::from_moves(rule, Size::STANDARD, &moves).unwrap().position().clone()
+    position_of(&Game::from_moves(rule, Size::STANDARD, &moves).unwrap()).clone()
 }
 
 /// Stones strewn in short broken runs, so that threats, overlines and fouls are common. There
@@ -39,9 +43,9 @@ fn tangle(rule: Rule, size: Size, stones: usize, rng: &mut Rng) -> Position {
     while position.stone_count() < stones {
         let (x, y) = (rng.random_range(0..size.width()), rng.random_range(0..size.height()));
         let (start, direction) =
-            (tengen::game::Point::new(x, y), Direction::ALL[rng.random_range(0..4)]);
+            (tengen::internals::game::Point::new(x, y), Direction::ALL[rng.random_range(0..4)]);
         let color = if rng.random_bool(black_share) { Color::Black } else { Color::White };
-        for point in (0..rng.random_range(1..5)).map(|steps| start.step(direction, steps)) {
+        for point in (0..rng.random_range(1..5)).map(|steps| step(start, direction, steps)) {
             if position.at(point) == Square::Empty
                 && rng.random_bool(0.7)
                 && !position.would_win(point, color)

@@ -1,9 +1,10 @@
 //! The evaluator against a recount, and its SIMD paths against the portable one.
 
 use rand::{RngExt, seq::IteratorRandom};
-use tengen::{
+use tengen::internals::{
+    RULES,
     game::{Point, Position, Rule, Square},
-    net::{Evaluator, Net, Outlook, Shape, Weights, simd::Isa},
+    net::{Evaluation, Evaluator, Net, Shape, Weights, simd::Isa},
 };
 
 use crate::{cases, oracle, patterns::any_tangle, position, rng};
@@ -11,15 +12,15 @@ use crate::{cases, oracle, patterns::any_tangle, position, rng};
 const VERSION_3: &[u8] = include_bytes!("../stored/v3.net");
 const VERSION_4: &[u8] = include_bytes!("../stored/v4.net");
 
-fn outputs(evaluator: &mut Evaluator, position: &Position) -> (Outlook, Vec<(Point, i32)>) {
+fn outputs(evaluator: &mut Evaluator, position: &Position) -> (Evaluation, Vec<(Point, i32)>) {
     let hidden = evaluator.hidden(position.to_move);
-    (evaluator.outlook(&hidden), evaluator.policy(&hidden, position.points_with(Square::Empty)))
+    (evaluator.evaluation(&hidden), evaluator.policy(&hidden, position.points_with(Square::Empty)))
 }
 
 /// Plays and undoes at random on each instruction set, asking only now and then, and
 /// compares with a fresh portable evaluator.
 fn assert_lazy_simd_equals_portable_recount(weights: &Weights) {
-    for (rule, isa) in Isa::available().flat_map(|isa| Rule::ALL.map(|rule| (rule, isa))) {
+    for (rule, isa) in Isa::available().flat_map(|isa| RULES.map(|rule| (rule, isa))) {
         let [fast, plain] = [isa, Isa::PORTABLE].map(|isa| Net::with_isa(weights, rule, isa));
         for seed in cases(12) {
             let rng = &mut rng(seed);
@@ -79,7 +80,7 @@ fn stored_nets_say_what_they_always_did() {
     let answers = [VERSION_3, VERSION_4].map(|bytes| {
         let weights = Weights::from_bytes(bytes).unwrap();
         let net = Net::new(&weights, Rule::Renju);
-        let (Outlook { value, fall, rise }, policy) =
+        let (Evaluation { value, fall, rise }, policy) =
             outputs(&mut Evaluator::new(&net, &position), &position);
         let total: i32 = policy.iter().map(|(_, logit)| logit).sum();
         format!("{}: {value} {fall} {rise} {total}", weights.shape())

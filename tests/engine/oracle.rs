@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use tengen::{
+use tengen::internals::{
     game::{Point, Position, Square},
     pattern::Board,
 };

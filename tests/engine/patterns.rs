@@ -1,7 +1,8 @@
 //! The threat board against a recount, and against the referee.
 
 use rand::{RngExt, seq::IteratorRandom};
-use tengen::{
+use tengen::internals::{
+    RULES,
     game::{Color, Direction, Position, Rule, Size, Square},
     pattern::{Board, Threat},
 };
@@ -20,7 +21,7 @@ const THREATS: [Threat; 6] = [
 pub fn any_tangle(rule: Rule, rng: &mut Rng) -> Position {
     let mut side = || rng.random_range(Size::MIN..=Size::MAX);
     let size = Size::new(side(), side()).unwrap();
-    tangle(rule, size, rng.random_range(0..size.area() / 2), rng)
+    tangle(rule, size, rng.random_range(0..size.points().count() / 2), rng)
 }
 
 fn assert_same(board: &Board, position: &Position) {
@@ -38,7 +39,7 @@ fn assert_same(board: &Board, position: &Position) {
             let classes = Direction::ALL.map(|direction| board.class(point, direction, color));
             assert_eq!(
                 board.threat(point, color),
-                Threat::of(classes, position.rule.has_fouls(color))
+                Threat::of(classes, (position.rule, color) == (Rule::Renju, Color::Black))
             );
         }
     }
@@ -48,7 +49,7 @@ fn assert_same(board: &Board, position: &Position) {
 fn incremental_state_equals_a_recount() {
     for seed in cases(100) {
         let rng = &mut rng(seed);
-        let mut history = vec![any_tangle(Rule::ALL[seed as usize % 5], rng)];
+        let mut history = vec![any_tangle(RULES[seed as usize % 5], rng)];
         let mut board = Board::new(&history[0]);
         for _ in 0..60 {
             let position = history.last().unwrap();
@@ -72,7 +73,7 @@ fn incremental_state_equals_a_recount() {
 #[test]
 fn the_key_tells_leagues_and_turns_apart() {
     let mut keys = std::collections::HashSet::new();
-    for rule in Rule::ALL {
+    for rule in RULES {
         for size in
             [Size::STANDARD, Size::LARGE, Size::new(15, 20).unwrap(), Size::new(20, 15).unwrap()]
         {
@@ -90,7 +91,7 @@ fn fives_and_fours_are_the_referees() {
     for seed in cases(400) {
         let rng = &mut rng(seed);
         let size = Size::new(rng.random_range(5..13), rng.random_range(5..9)).unwrap();
-        let mut position = tangle(Rule::ALL[seed as usize % 5], size, size.area() / 3, rng);
+        let mut position = tangle(RULES[seed as usize % 5], size, size.points().count() / 3, rng);
         let board = Board::new(&position);
         for color in Color::BOTH {
             position.to_move = color;

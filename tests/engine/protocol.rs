@@ -6,7 +6,7 @@ use std::{
 };
 
 use rand::{RngExt, seq::IndexedRandom};
-use tengen::{
+use tengen::internals::{
     engine::{FAULT, Level},
     game::{Size, notation::parse_pair},
     net::Weights,

@@ -1,10 +1,14 @@
 //! The referee, on cases whose answers are known.
 
-use tengen::game::{
-    Color, Game, Illegal, Outcome, Point, Position, Rule, Size, Square,
-    notation::{format_pos, parse_pairs, parse_pos},
+use tengen::internals::pattern::Board;
+use tengen::internals::{
+    RULES,
+    game::{
+        Color, Game, Illegal, Outcome, Point, Position, Rule, Size, Square,
+        notation::{format_pos, parse_pairs, parse_pos},
+    },
+    position_of,
 };
-use tengen::pattern::Board;
 
 use crate::position;
 
@@ -39,7 +43,7 @@ fn rules_won(row: &str) -> Vec<u8> {
         }
         position.would_win(Point::new(row.find('?').unwrap(), 7), Color::Black)
     };
-    Rule::ALL.into_iter().filter(wins).map(Rule::code).collect()
+    RULES.into_iter().filter(wins).map(Rule::code).collect()
 }
 
 #[test]
@@ -105,10 +109,10 @@ fn fouls_agree_with_a_labelled_collection() {
 fn a_game_refuses_illegal_moves_and_stays_as_it_was() {
     let moves = parse_pos("h8h9i7i9h10i6i11i12", Size::STANDARD).unwrap();
     let mut game = Game::from_moves(Rule::Renju, Size::STANDARD, &moves).unwrap();
-    assert_eq!(game.play(point("g9")), Err(Illegal::Foul(point("g9"))));
+    assert_eq!(game.play(point("g9")), Err(Illegal::Foul(point("g9"), tengen::Foul::DoubleThree)));
     assert_eq!(game.play(point("h8")), Err(Illegal::Occupied(point("h8"))));
     assert_eq!(game.play(Point::new(15, 0)), Err(Illegal::OffBoard(Point::new(15, 0))));
-    assert_eq!(*game.position(), position(Rule::Renju, "h8h9i7i9h10i6i11i12"));
+    assert_eq!(*position_of(&game), position(Rule::Renju, "h8h9i7i9h10i6i11i12"));
 }
 
 #[test]

@@ -6,11 +6,13 @@ use std::{
 };
 
 use rand::RngExt;
-use tengen::{
+use tengen::internals::{
+    RULES,
     engine::{Engine, Level, bench},
     game::{Position, Rule, Size, notation::parse_pos},
     net::Weights,
     pattern::Board,
+    position_of,
     search::{Limits, Observer, Report, Score},
 };
 
@@ -45,7 +47,7 @@ fn assert_wins(engine: &mut Engine, position: &Position) {
 #[test]
 fn every_claimed_win_holds_against_every_defence() {
     let mut engine = engine();
-    for rule in Rule::ALL {
+    for rule in RULES {
         let mut wins = 0;
         for position in
             small_positions(rule, 300).filter(|position| Board::new(position).verdict().is_none())
@@ -102,7 +104,7 @@ fn a_quiet_refutation_is_found_where_the_net_is_sure() {
 fn every_level_moves_legally_on_any_board() {
     let mut engine = engine();
     engine.set_threads(2).unwrap();
-    for rule in Rule::ALL {
+    for rule in RULES {
         for seed in cases(60) {
             let rng = &mut rng(seed);
             let (position, level) =
@@ -117,7 +119,8 @@ fn every_level_moves_legally_on_any_board() {
 /// A change to the search or the net changes this number. Any other change must not.
 #[test]
 fn the_bench_signature_is_the_recorded_one() {
-    let mut engine = Engine::new(Weights::embedded(), tengen::engine::DEFAULT_TABLE_BYTES);
+    let mut engine =
+        Engine::new(Weights::embedded(), tengen::internals::engine::DEFAULT_TABLE_BYTES);
     engine.set_threads(1).unwrap();
     let (nodes, _) = bench::run(&mut engine, bench::DEFAULT_DEPTH, |_, _| {}).unwrap();
     assert_eq!(nodes.to_string(), include_str!("../../benches/signature.txt").trim());
@@ -182,12 +185,12 @@ fn a_stopped_search_does_not_take_one_lost_move_for_a_lost_position() {
 #[test]
 fn wherever_a_search_is_stopped_its_proofs_are_true() {
     let (mut engine, mut judge, mut proofs) = (engine(), engine(), 0);
-    for (seed, rule) in cases(15).zip(Rule::ALL.into_iter().cycle()) {
+    for (seed, rule) in cases(15).zip(RULES.into_iter().cycle()) {
         let rng = &mut rng(seed);
         engine.set_threads(1 + seed as usize % 2).unwrap();
         let mut game = engine.plausible_opening(rule, Size::STANDARD, 6, 200, rng);
         while game.outcome().is_none() && game.moves().len() < 60 {
-            let position = game.position().clone();
+            let position = position_of(&game).clone();
             for _ in 0..8 {
                 engine.forget();
                 let lines = rng.random_range(1..=2);
@@ -250,7 +253,7 @@ fn a_panic_in_the_search_is_an_error() {
 #[cfg(feature = "tune")]
 #[test]
 fn a_search_uses_the_tuning_of_the_thread_that_asks() {
-    use tengen::search::tunables::Tuning;
+    use tengen::internals::search::tunables::Tuning;
     let nodes = || bench::run(&mut engine(), 6, |_, _| {}).unwrap().0;
     let (usual, tuning) = (nodes(), Tuning::DEFAULT.with("futility_base", 40).unwrap());
     tuning.during(|| {

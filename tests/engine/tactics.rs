@@ -1,7 +1,8 @@
 //! Verdicts, defences and the leaf VCF against brute force.
 
 use rand::RngExt;
-use tengen::{
+use tengen::internals::{
+    RULES,
     game::{Position, Rule, Size, Square},
     pattern::{Board, Verdict},
     search::quick_vcf,
@@ -19,7 +20,7 @@ pub fn small_positions(rule: Rule, count: u64) -> impl Iterator<Item = Position>
 
 #[test]
 fn every_verdict_holds_against_every_defence() {
-    for rule in Rule::ALL {
+    for rule in RULES {
         let mut seen = [0; 6];
         for position in small_positions(rule, 1200) {
             match Board::new(&position).verdict() {
@@ -43,7 +44,7 @@ fn every_verdict_holds_against_every_defence() {
 
 #[test]
 fn no_saving_defence_is_omitted() {
-    for rule in Rule::ALL {
+    for rule in RULES {
         let mut seen = [0; 7];
         for position in small_positions(rule, 1200) {
             let board = Board::new(&position);
@@ -89,7 +90,7 @@ fn wins_by_fours(position: &Position, plies: usize) -> bool {
 
 #[test]
 fn every_win_of_the_leaf_vcf_holds() {
-    for rule in Rule::ALL {
+    for rule in RULES {
         let mut wins = 0;
         for position in small_positions(rule, 3000) {
             let mut board = Board::new(&position);

@@ -83,7 +83,7 @@ fn by_default_an_engine_may_go_a_little_over_the_memory_that_it_is_told() {
 fn a_foul_loses_and_a_long_game_is_drawn() {
     let desk = desk_with_book("h8h9i7i9h10i6i11i12");
     desk.run("match --engine 'MOCK say=6,8' --engine MOCK --games 1 --rule renju --out foul --openings book.txt");
-    assert_eq!(games(&desk, "foul")[0]["detail"], "g9 (6,8) is a foul for black");
+    assert_eq!(games(&desk, "foul")[0]["detail"], "g9 (6,8) is a foul for black: a double three");
     let report = desk.json("match --engine MOCK --engine 'MOCK shy' --games 2 --draw-after 11 --out draw --openings book.txt");
     assert_eq!(
         (&report["engines"][1]["draws"], &report["engines"][1]["elo"]),

@@ -3,7 +3,7 @@
 use std::{fs, process::Stdio};
 
 use serde_json::{Value, json};
-use tengen::net::Weights;
+use tengen::internals::net::Weights;
 
 use crate::{Desk, wait_until};
 

@@ -2,7 +2,7 @@
 
 use std::{env, fs, process::Command};
 
-use tengen::net::{Shape, Weights};
+use tengen::internals::net::{Shape, Weights};
 
 use crate::Desk;
 
@@ -70,7 +70,7 @@ fn the_trainer_takes_the_stored_step() {
     let (shape, stored) = (Shape::SMALLEST, fs::read(format!("{ANSWERS}/step.bin")).unwrap());
     let sampled =
         (shape.window_rows().start..shape.row_count()).step_by(STRIDE).zip(stored.chunks(32));
-    for rows in [shape.window_rows(), shape.shared_rows(), shape.seat_rows()] {
+    for rows in [shape.window_rows(), shape.shared_rows(), shape.bucket_rows()] {
         let (mut both, mut ours, mut theirs) = (0.0, 0.0, 0.0);
         for (row, stored) in sampled.clone().filter(|(row, _)| rows.contains(row)) {
             for (lane, &stored) in stored.iter().enumerate() {

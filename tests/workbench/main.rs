@@ -7,6 +7,7 @@ mod gpu;
 mod mishaps;
 mod outputs;
 mod play;
+mod records;
 mod report;
 mod study;
 mod training;

@@ -64,7 +64,7 @@ fn exports_keep_names_as_text_and_give_each_moves_time_and_score() {
     desk.run("report m --html r.html --sgf r.sgf --psq psq --pgn r.pgn");
     assert_eq!(desk.read("r.html").matches("</script>").count(), 2);
     let sgf = desk.read("r.sgf");
-    assert!(sgf.contains("PB[</script>\\]\"]PW[Mock]RE[B+]C[Game 0: five];B[hh];W[aa]C["), "{sgf}");
+    assert!(sgf.contains("PB[</script>\\]\"]PW[Mock]RE[B+]C[Game 0: five];B[hh];W[aa]"), "{sgf}");
     assert!(sgf.contains("ms, score +M9];B[oo]"), "{sgf}");
     assert!(desk.read("psq/000001.psq").starts_with("Piskvorky 15x15, 11:11, 0\r\n8,8,0\r\n1,1,"));
     assert!(desk.read("r.pgn").contains("[Black \"</script>]'\"]\n[Result \"0-1\"]"));

@@ -27,7 +27,7 @@ fn a_position_gets_its_best_moves_and_its_fouls() {
     let winning = Desk::new().json(&format!("analyze h8a1i8c1j8e1k8l8 {QUICK}"));
     assert_eq!(
         winning["lines"][0],
-        json!({ "move": [6, 7], "line": [[6, 7]], "score": "+M1", "win_rate": 1.0 })
+        json!({ "move": [6, 7], "line": [[6, 7]], "score": "+M1", "win_rate": 1.0, "twins": [] })
     );
 }
 
@@ -72,6 +72,7 @@ fn files_as_people_save_them_give_the_same_review() {
         SGF.to_uppercase().as_bytes(),
         SGF.replace("GM[4]", "CA[gb2312]").as_bytes(),
         &encoding_rs::GBK.encode(&SGF.replace("GM[4]", "CA[UTF-8]")).0,
+        PSQ.replace(',', ";").replace('\n', "\r").as_bytes(),
         &bracket,
     ] {
         assert_eq!(review(&desk, variant)["moves"], clean, "{}", String::from_utf8_lossy(variant));
@@ -112,8 +113,8 @@ fn broken_input_is_refused_with_the_place_and_the_cause() {
     let desk = Desk::new();
     for (contents, cause) in [
         (PSQ.replace("9,9,0", "9,16,0"), "line 5: 9,16 is off the 15x15 board"),
-        (PSQ.replace("9,9,0", "9;9;0"), "line 5: expected a move"),
-        ("(;B[hh]\n;B[ii])".to_owned(), "line 2: B[ii]: black moves twice"),
+        (PSQ.replace("9,9,0", "9,nine,0"), "line 5: expected a move"),
+        ("(;B[hh]\n;W[i])".to_owned(), "line 2: W[i]: a point is two letters"),
         ("(;B[hh];W[hi".to_owned(), "W[ is never closed"),
         ("(;".repeat(100_000), "nest deeper than the limit of 2000"),
         (String::new(), "it is empty"),

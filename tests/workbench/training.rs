@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use tengen::net::Weights;
+use tengen::internals::net::Weights;
 
 use crate::Desk;
 

@@ -4,7 +4,10 @@
 //! without limit, and do not say where an error is.
 
 mod read;
+mod tokens;
+mod values;
 mod write;
 
-pub(super) use read::{find_start, parse};
-pub use write::{Node, write_game, write_tree};
+pub(super) use read::read;
+pub(super) use tokens::find_start;
+pub(super) use write::write;

@@ -1,200 +1,211 @@
-//! Reads each game's main line, without recursion.
+//! Reads each game's tree. A bad game is passed over, up to where the next begins.
 
-use anyhow::{Context, Result, bail, ensure};
+use std::borrow::Cow;
 
+use anyhow::{Context, Result};
+use encoding_rs::{Encoding, UTF_8};
+
+use super::{
+    tokens::{Token, Tokens, find_root, find_start},
+    values::{self, MARKS, TIME},
+};
 use crate::{
-    game::{Color, Outcome, Point, Rule, Size, notation::excerpt},
-    record::{Move, Record},
+    game::{Color, Size, notation::excerpt},
+    record::{Hints, Move, NodeId, Note, Record, read::Sink, rule_names, text},
 };
 
-/// A tree cannot usefully nest deeper than a board has points.
-const MAX_NESTING: usize = 2000;
-/// Properties kept from one main line.
-const MAX_PROPERTIES: usize = 10_000;
+/// How far into a game its `CA` is looked for.
+const HEADING_BYTES: usize = 4096;
 
-/// Where the first game begins. Mail headers and the like may come before it.
-pub fn find_start(text: &str) -> Option<usize> {
-    text.match_indices('(').map(|(at, _)| at).find(|&at| {
-        let rest = text[at + 1..].trim_start();
-        rest.starts_with([';', '('])
-            || rest.trim_start_matches(|c: char| c.is_ascii_uppercase()).starts_with('[')
-    })
-}
-
-pub fn parse(text: &str, default_size: Size) -> Result<Vec<Record>> {
-    let (mut reader, mut records) = (Reader { text, at: 0 }, Vec::new());
-    while let Some(start) = find_start(&text[reader.at..]) {
-        reader.at += start;
-        let record =
-            reader.main_line().and_then(|properties| reader.interpret(&properties, default_size));
-        let line = || 1 + text[..reader.at].matches('\n').count();
-        records.push(record.with_context(|| format!("line {}", line()))?);
-    }
-    Ok(records)
-}
-
-struct Property<'a> {
-    at: usize,
-    name: String,
-    value: &'a str,
-}
-
-/// On an error, `at` is where it is.
-struct Reader<'a> {
-    text: &'a str,
-    at: usize,
-}
-
-impl<'a> Reader<'a> {
-    /// Reads one game tree. Its main line is all that comes before its first `)`.
-    fn main_line(&mut self) -> Result<Vec<Property<'a>>> {
-        let (mut properties, mut depth, mut on_main_line, mut name) = (Vec::new(), 0, true, "");
-        loop {
-            let rest = self.text[self.at..].trim_start();
-            self.at = self.text.len() - rest.len();
-            let mut length = 1;
-            match rest
-                .chars()
-                .next()
-                .context("the file ends before the game's closing parenthesis")?
-            {
-                '(' => {
-                    depth += 1;
-                    ensure!(
-                        depth <= MAX_NESTING,
-                        "variations nest deeper than the limit of {MAX_NESTING}"
-                    );
-                }
-                ')' if depth == 1 => return Ok(properties),
-                ')' => (depth, on_main_line) = (depth - 1, false),
-                ';' => name = "",
-                '[' => {
-                    ensure!(!name.is_empty(), "a value has no property before it");
-                    let value = bracketed(rest)
-                        .with_context(|| format!("{}[ is never closed", excerpt(name)))?;
-                    length = value.len() + 2;
-                    if on_main_line {
-                        ensure!(
-                            properties.len() < MAX_PROPERTIES,
-                            "a game may have at most {MAX_PROPERTIES} properties"
-                        );
-                        properties.push(Property {
-                            at: self.at,
-                            name: canonical(excerpt(name)),
-                            value,
-                        });
-                    }
-                }
-                letter if letter.is_ascii_alphabetic() => {
-                    length = rest.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(rest.len());
-                    name = &rest[..length];
-                    ensure!(
-                        rest[length..].trim_start().starts_with('['),
-                        "{:?} has no value in brackets",
-                        excerpt(name)
-                    );
-                }
-                other => bail!("unexpected {other:?}"),
+pub fn read(bytes: &[u8], hints: Hints, sink: Sink) -> Result<()> {
+    let (mut next, mut line, mut counted) = (find_start(bytes), 1, 0);
+    let (is_utf8, mut undeclared) = (text::likely_encoding(bytes) == UTF_8, None);
+    while let Some(start) = next {
+        // An editor that saves a file as UTF-8 leaves its old `CA` in place.
+        let known =
+            is_utf8.then_some(UTF_8).or(hints.encoding).or_else(|| declared(&bytes[start..]));
+        let encoding = known.unwrap_or_else(|| {
+            *undeclared.get_or_insert_with(|| text::likely_encoding(&bytes[start..]))
+        });
+        let mut tokens = Tokens::new(bytes, start, encoding);
+        let mut scout = tokens.clone();
+        let game = match stated_size(&mut scout) {
+            Ok(size) => {
+                next = find_start(&bytes[scout.at..]).map(|offset| scout.at + offset);
+                build(&mut tokens, size, hints.size)
             }
-            self.at += length;
-        }
-    }
-
-    fn interpret(&mut self, properties: &[Property], default_size: Size) -> Result<Record> {
-        let end = self.at;
-        let mut record = Record::new(default_size);
-        let (sizes, others): (Vec<_>, Vec<_>) =
-            properties.iter().partition(|property| property.name == "SZ");
-        for Property { at, name, value } in sizes.into_iter().chain(others) {
-            self.at = *at;
-            apply(&mut record, name, value.trim())
-                .with_context(|| format!("{name}[{}]", excerpt(value)))?;
-        }
-        self.at = end;
-        Ok(record)
-    }
-}
-
-/// The text between the opening bracket and the first unescaped closing one.
-fn bracketed(text: &str) -> Option<&str> {
-    let mut escaped = false;
-    let end = text.bytes().position(|byte| {
-        let closes = byte == b']' && !escaped;
-        escaped = byte == b'\\' && !escaped;
-        closes
-    })?;
-    Some(&text[1..end])
-}
-
-/// Old files spell `SZ` as `SiZe`, and careless ones as `sz`.
-fn canonical(name: &str) -> String {
-    let capitals: String = name.chars().filter(char::is_ascii_uppercase).collect();
-    if capitals.is_empty() || name.len() <= 2 { name.to_ascii_uppercase() } else { capitals }
-}
-
-fn apply(record: &mut Record, name: &str, value: &str) -> Result<()> {
-    let color = if name.ends_with('B') { Color::Black } else { Color::White };
-    match name {
-        "SZ" => record.size = value.replace(':', "x").parse()?,
-        "RU" => record.rule = rule_named(value),
-        "PB" | "PW" => record.players[color as usize] = unescape(value),
-        "RE" => {
-            record.outcome = match value.to_ascii_uppercase().as_bytes() {
-                [b'B', b'+', ..] => Some(Outcome::Win(Color::Black)),
-                [b'W', b'+', ..] => Some(Outcome::Win(Color::White)),
-                b"0" | b"DRAW" => Some(Outcome::Draw),
-                _ => None,
+            Err(fault) => {
+                let resume = scout.at.max(start + 1);
+                (tokens.at, next) =
+                    (scout.at, find_root(&bytes[resume..]).map(|offset| resume + offset));
+                Err(fault)
             }
-        }
-        "PL" if record.moves.is_empty() => {
-            record.first_mover = Color::of_move(value.starts_with(['W', 'w', '2']).into())
-        }
-        "AB" | "AW" => {
-            ensure!(record.moves.is_empty(), "stones cannot be added after the first move");
-            let (from, to) = value.split_once(':').unwrap_or((value, value));
-            let (from, to) = (point(from, record.size)?, point(to, record.size)?);
-            let is_inside = |p: &Point| {
-                (from.x()..=to.x()).contains(&p.x()) && (from.y()..=to.y()).contains(&p.y())
-            };
-            record.setup.extend(record.size.points().filter(is_inside).map(|point| (point, color)));
-        }
-        "AE" => bail!("removing stones is not supported"),
-        // A pass is skipped: if play goes on after it, the colours will not alternate.
-        "B" | "W" if value.is_empty() || (value == "tt" && record.size.width() < 20) => {}
-        "B" | "W" => {
-            if record.moves.is_empty() {
-                record.first_mover = color;
-            }
-            ensure!(
-                color == Color::of_move(record.first_mover as usize + record.moves.len()),
-                "{color} moves twice in a row"
-            );
-            record.moves.push(Move { point: point(value, record.size)?, milliseconds: 0 });
-        }
-        _ => {}
+        };
+        sink(game.with_context(|| {
+            let passed = bytes.get(counted..tokens.at).unwrap_or_default();
+            (line, counted) =
+                (line + passed.iter().filter(|&&byte| byte == b'\n').count(), tokens.at);
+            format!("line {line}")
+        }))?;
     }
     Ok(())
 }
 
-/// Go editors write `RU[Japanese]` into everything, so an unknown name is no rule at all.
-fn rule_named(value: &str) -> Option<Rule> {
-    let is_renju = ["renju", "rif", "soosorv", "taraguchi", "yamaguchi"]
-        .iter()
-        .any(|name| value.to_lowercase().contains(name));
-    value.parse().ok().or(is_renju.then_some(Rule::Renju))
+fn declared(game: &[u8]) -> Option<&'static Encoding> {
+    let mut heading = game
+        .windows(3)
+        .take(HEADING_BYTES)
+        .take_while(|three| !matches!(three, [b';', b'B' | b'W', b'[']));
+    let label = game[heading.position(|three| three == b"CA[")? + 3..]
+        .split(|&byte| byte == b']')
+        .next()?;
+    Encoding::for_label(label).filter(|encoding| encoding.is_ascii_compatible())
 }
 
-fn point(value: &str, size: Size) -> Result<Point> {
-    let &[x @ b'a'..=b'z', y @ b'a'..=b'z'] = value.to_ascii_lowercase().as_bytes() else {
-        bail!("a point is two letters");
+/// Checks the whole game's syntax, and finds the `SZ` that its points are to be read by.
+fn stated_size<'a>(tokens: &mut Tokens<'a>) -> Result<Option<&'a [u8]>> {
+    let mut size = None;
+    while let Some(token) = tokens.next()? {
+        match token {
+            Token::Value(name, value) if canonical(name) == "SZ" => size = size.or(Some(value)),
+            _ => {}
+        }
+    }
+    Ok(size)
+}
+
+/// Old files spell `SZ` as `SiZe`, and careless ones as `sz`.
+fn canonical(name: &str) -> Cow<'_, str> {
+    match name.contains(char::is_lowercase) {
+        false => name.into(),
+        true if name.len() <= 2 || !name.contains(char::is_uppercase) => {
+            name.to_ascii_uppercase().into()
+        }
+        true => name.replace(char::is_lowercase, "").into(),
+    }
+}
+
+fn build(tokens: &mut Tokens, size: Option<&[u8]>, hinted_size: Option<Size>) -> Result<Record> {
+    let size =
+        size.map(|size| String::from_utf8_lossy(size).replace(':', "x").parse()).transpose()?;
+    let mut record = Record::assuming(size.or(hinted_size), Size::STANDARD);
+    let (mut node, mut forks, mut is_root) = (record.root(), Vec::new(), true);
+    // A node is made once its end shows what it holds, and an empty one never.
+    let (mut played, mut notes, mut has_begun) = (None, Vec::new(), false);
+    while let Some(token) = tokens.next()? {
+        let value = match token {
+            Token::Value(name, value) => {
+                Some((canonical(name), tokens.encoding.decode_without_bom_handling(value).0))
+            }
+            _ => None,
+        };
+        let ends_node = value
+            .as_ref()
+            .map_or(has_begun, |(name, _)| played.is_some() && matches!(&**name, "B" | "W"));
+        if ends_node {
+            if played.is_some() || (!notes.is_empty() && !is_root) {
+                let played = played.take();
+                // The heading stays in the root, even if the first move shares its node.
+                let is_heading = |note: &mut Note| {
+                    is_root && matches!(note, Note::Property(_) | Note::Setup(..) | Note::Offer(_))
+                };
+                notes.extract_if(.., is_heading).for_each(|note| record.note(node, note));
+                node = record.add(node, played)?;
+            }
+            notes.drain(..).for_each(|note| add_note(&mut record, node, note));
+            is_root = false;
+        }
+        match (token, value) {
+            (_, Some((name, value))) => {
+                has_begun = true;
+                match interpret(&mut record, &name, &value)
+                    .with_context(|| format!("{name}[{}]", excerpt(&value)))?
+                {
+                    Meaning::Move(own) => played = Some(own),
+                    Meaning::Notes(more) => notes.extend(more),
+                }
+                anyhow::ensure!(
+                    notes.len() < crate::record::tree::MAX_ITEMS - record.items(),
+                    "it passes the limit of {} moves and notes",
+                    crate::record::tree::MAX_ITEMS
+                );
+            }
+            (Token::Open, _) => forks.push(node),
+            (Token::Close, _) => node = forks.pop().unwrap_or(node),
+            _ => has_begun = true,
+        }
+    }
+    Ok(record)
+}
+
+fn add_note(record: &mut Record, node: NodeId, note: Note) {
+    match note {
+        Note::Comment(text) => record.add_comment(node, &text),
+        // Some programs put the heading in the second node.
+        Note::Property(property)
+            if matches!(&*property.0, "RU" | "RE") && record.depth(node) <= 1 =>
+        {
+            record.note(record.root(), Note::Property(property))
+        }
+        other => record.note(node, other),
+    }
+}
+
+enum Meaning {
+    Move(Move),
+    Notes(Vec<Note>),
+}
+
+/// A move or a set-up must make sense. Anything else that does not is kept as it stands.
+fn interpret(record: &mut Record, name: &str, value: &str) -> Result<Meaning> {
+    let (size, color) =
+        (record.size(), if name.ends_with('B') { Color::Black } else { Color::White });
+    let notes = match name {
+        "B" | "W" => {
+            let is_pass = value.trim().is_empty()
+                || (value.eq_ignore_ascii_case("tt") && size.width().min(size.height()) < 20);
+            let point = (!is_pass).then(|| values::point(value, size)).transpose()?;
+            return Ok(Meaning::Move(Move::new(color, point)));
+        }
+        "FF" | "GM" | "CA" | "SZ" => Some(Vec::new()),
+        "AB" | "AW" | "AE" if value.is_empty() => Some(Vec::new()),
+        "AB" | "AW" | "AE" => {
+            Some(vec![Note::Setup((name != "AE").then_some(color), values::corners(value, size)?)])
+        }
+        "PL" => {
+            Some(vec![Note::Turn(Color::of_move(value.trim().starts_with(['W', 'w', '2']).into()))])
+        }
+        "C" => Some(vec![Note::Comment(values::text(value))]),
+        "AP" => (value == "Tengen").then(Vec::new),
+        "PB" | "PW" if record.players[color as usize].is_empty() => {
+            record.players[color as usize] = values::simple_text(value);
+            Some(Vec::new())
+        }
+        // Their own words are kept too, unless they are those that would be written anyway.
+        "RU" if record.rule.is_none() => {
+            record.rule = rule_names::parse(&values::simple_text(value));
+            record.rule.filter(|rule| rule.code().to_string() == value).map(|_| Vec::new())
+        }
+        "RE" if record.outcome.is_none() => {
+            record.outcome = values::outcome(value);
+            record.outcome.filter(|&outcome| values::result(outcome) == value).map(|_| Vec::new())
+        }
+        "LB" => value.split_once(':').and_then(|(point, text)| {
+            Some(vec![Note::Label(values::point(point, size).ok()?, values::simple_text(text))])
+        }),
+        "5A" => {
+            let letters: Vec<u8> = value.bytes().filter(|byte| !b" ,;".contains(byte)).collect();
+            let offer =
+                |two| Some(Note::Offer(values::point(str::from_utf8(two).ok()?, size).ok()?));
+            letters.chunks(2).map(offer).collect()
+        }
+        TIME => value.parse().ok().map(|time| vec![Note::Milliseconds(time)]),
+        _ => MARKS
+            .iter()
+            .find(|&&mark| mark == name)
+            .and_then(|mark| Some(vec![Note::Mark(mark, values::corners(value, size).ok()?)])),
     };
-    size.point((x - b'a').into(), (y - b'a').into())
-}
-
-fn unescape(value: &str) -> String {
-    let mut characters = value.chars();
-    let unescaped = std::iter::from_fn(|| {
-        characters.next().and_then(|c| if c == '\\' { characters.next() } else { Some(c) })
-    });
-    unescaped.map(|c| if c.is_control() { ' ' } else { c }).collect()
+    Ok(Meaning::Notes(
+        notes.unwrap_or_else(|| vec![Note::Property((name.to_owned(), value.to_owned()).into())]),
+    ))
 }

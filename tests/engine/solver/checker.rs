@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use tengen::{
-    game::{Game, Outcome, Point, Position, Square},
+use tengen::internals::{
+    game::{Outcome, Point, Position, Square},
+    game_from,
     solver::{Attack, Method},
 };
 
@@ -22,7 +23,7 @@ pub fn passed(position: &Position) -> Position {
 
 /// Whether the proof holds, and its main line is a legal game that the attacker wins.
 pub fn accepts(position: &Position, proof: &Attack, method: Method) -> bool {
-    let mut game = Game::from_position(position.clone());
+    let mut game = game_from(position.clone());
     proof.main_line(position).into_iter().all(|point| game.play(point).is_ok())
         && game.outcome() == Some(Outcome::Win(position.to_move))
         && wins(position, proof, method, &mut HashSet::new())

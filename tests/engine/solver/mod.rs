@@ -7,7 +7,8 @@ use std::collections::HashMap;
 
 use checker::{accepts, five_points, passed};
 use rand::RngExt;
-use tengen::{
+use tengen::internals::{
+    RULES,
     game::{
         Color, Position, Rule, Size, Square,
         notation::{format_pos, parse_pos},
@@ -19,7 +20,7 @@ use tengen::{
 use crate::{cases, oracle::after, position, rng, tactics::small_positions, tangle};
 
 fn solver(method: Method, net: &Net) -> Solver<'_> {
-    Solver::new(method, net, Effort::of_moves(30_000))
+    Solver::new(method, net, Effort::new(None, Some(30_000)))
 }
 
 /// The definition of a win by fours or by threats, searched in full if that is quick enough.
@@ -42,7 +43,7 @@ impl BruteForce {
                 let next = after(position, point);
                 let is_forcing = match method {
                     Method::Vcf => !five_points(&passed(&next)).is_empty(),
-                    Method::Vct => self.wins(&passed(&next), Method::Vcf),
+                    _ => self.wins(&passed(&next), Method::Vcf),
                 };
                 is_forcing
                     && five_points(&next).is_empty()
@@ -75,7 +76,7 @@ fn compare(rule: Rule, method: Method, positions: impl Iterator<Item = Position>
 
 #[test]
 fn wins_by_fours_hold_and_none_is_missed() {
-    for rule in Rule::ALL {
+    for rule in RULES {
         let counts = compare(rule, Method::Vcf, small_positions(rule, 400));
         assert!(counts.iter().all(|&count| count >= 5), "{rule}: {counts:?}");
     }
@@ -83,7 +84,7 @@ fn wins_by_fours_hold_and_none_is_missed() {
 
 #[test]
 fn wins_by_threats_hold_and_none_is_missed() {
-    for rule in Rule::ALL {
+    for rule in RULES {
         let positions = cases(100).map(|seed| {
             let rng = &mut rng(seed);
             tangle(rule, Size::new(9, 7).unwrap(), rng.random_range(8..20), rng)
@@ -115,7 +116,7 @@ fn white_wins_by_a_four_that_only_a_foul_could_block() {
 
 #[test]
 fn the_defences_are_the_moves_that_leave_no_win() {
-    for rule in Rule::ALL {
+    for rule in RULES {
         let (net, mut seen) = (Net::new(&Weights::embedded(), rule), 0);
         for position in small_positions(rule, 40) {
             let mut brute_force = BruteForce::default();
@@ -124,8 +125,8 @@ fn the_defences_are_the_moves_that_leave_no_win() {
             {
                 continue;
             }
-            let defences =
-                Solver::new(Method::Vcf, &net, Effort::of_moves(u64::MAX)).defences(&position);
+            let defences = Solver::new(Method::Vcf, &net, Effort::new(None, Some(u64::MAX)))
+                .defences(&position);
             let mut listed = [defences.holds, defences.delays].concat();
             listed.sort();
             let stops = |&point: &_| !brute_force.wins(&after(&position, point), Method::Vcf);

@@ -2,7 +2,7 @@
 
 use std::{env, fs, time::Duration};
 
-use tengen::{
+use tengen::internals::{
     game::{Color, Position, notation::parse_pairs},
     net::{Net, Weights},
     solver::{Effort, Method, Solution, Solver},
@@ -41,8 +41,9 @@ fn no_proof_of_a_published_problem_is_false() {
             let (method, seconds) =
                 if label == "vct" { (Method::Vct, 10) } else { (Method::Vcf, 2) };
             let net = Net::new(&Weights::embedded(), position.rule);
-            let solution = Solver::new(method, &net, Effort::of_time(Duration::from_secs(seconds)))
-                .solve(&position);
+            let solution =
+                Solver::new(method, &net, Effort::new(Some(Duration::from_secs(seconds)), None))
+                    .solve(&position);
             assert!(
                 solution.proof().is_none_or(|proof| accepts(&position, proof, method)),
                 "{line}"
