@@ -14,6 +14,7 @@
 //! |---|---|---|
 //! | Referee a game | [`Game`] | None |
 //! | Find moves | [`Engine::analyze`] | None |
+//! | Referee or play an opening rule | [`Opening`], [`Engine::decide`] | None |
 //! | Prove a win | `Engine::solve` | `study` |
 //! | Read and write records | `Collection`, `Record` | `study` |
 //!
@@ -75,6 +76,7 @@ mod train;
 pub mod internals;
 
 pub use api::{Analysis, Engine, EngineError, Limits, Line, Score, Stop};
+pub use game::opening::{Action, Area, Opening, OpeningRule, Player, Task};
 pub use game::{Color, Foul, Game, Illegal, InvalidInput, Outcome, Point, Rule, Size};
 #[cfg(feature = "study")]
 pub use {

@@ -73,7 +73,8 @@ impl Mock {
                 (self.is_listing, self.is_swap2) = (true, word == "SWAP2BOARD");
             }
             "DONE" if std::mem::take(&mut self.is_swap2) => self.swap2(),
-            "DONE" | "BEGIN" => self.answer(),
+            "OPENING" if self.has("strict") => println!("UNKNOWN command"),
+            "DONE" | "BEGIN" | "OPENING" => self.answer(),
             "TURN" => {
                 self.taken.insert(rest.to_owned());
                 self.answer();

@@ -9,12 +9,16 @@ use std::sync::{
     atomic::{AtomicBool, Ordering::Relaxed},
 };
 
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use rayon::ThreadPool;
 use thiserror::Error;
 
 use crate::{
-    engine::{self, DEFAULT_TABLE_BYTES},
-    game::Game,
+    engine::{self, DEFAULT_TABLE_BYTES, Purse},
+    game::{
+        Game,
+        opening::{Action, Opening},
+    },
     net::Weights,
     search::{Observer, Report},
 };
@@ -32,7 +36,7 @@ pub struct Engine {
 #[derive(Debug, Error)]
 #[non_exhaustive]
 pub enum EngineError {
-    /// There is no move to find.
+    /// There is no move to find, or no decision left in the opening.
     #[error("the game is over")]
     GameOver,
     /// The bytes are not a net that this version reads.
@@ -125,6 +129,27 @@ impl Engine {
         let report =
             self.host.install(|| self.inner.think(game.position(), &limits.for_search(), &watcher));
         Ok(Analysis::of(&report.map_err(fault)?))
+    }
+
+    /// The actor's next decision, to [`apply`](Opening::apply) in order. It may be several actions,
+    /// such as three stones. The seed varies the play. With no limit, it takes two million nodes.
+    pub fn decide(
+        &mut self,
+        opening: &Opening,
+        limits: &Limits,
+        seed: u64,
+    ) -> Result<Vec<Action>, EngineError> {
+        opening.task().ok_or(EngineError::GameOver)?;
+        let (watcher, mut rng) = (
+            Watcher { stop: &limits.stop, progress: &|_| {} },
+            Xoshiro256PlusPlus::seed_from_u64(seed),
+        );
+        self.host
+            .install(|| {
+                Purse::new(&mut self.inner, &limits.for_search(), &watcher)
+                    .decide(opening, &mut rng)
+            })
+            .map_err(fault)
     }
 }
 

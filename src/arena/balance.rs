@@ -7,7 +7,7 @@ use indicatif::ProgressBar;
 use rand::{Rng, RngExt};
 
 use crate::{
-    engine::{Engine, PerRule, opening::tournament_length},
+    engine::{Engine, PerRule, starts::tournament_length},
     game::{Color, Game, League, Point, symmetry::canonical},
     jobs,
     jobs::shard::item_rng,

@@ -92,6 +92,7 @@ impl Duellist {
             depth: None,
             threads: None,
             memory_mb: None,
+            opens_at_random: false,
             info: self.tuning.changes().map(setting).collect(),
         }
     }
@@ -162,6 +163,7 @@ impl Duel {
             rule,
             size,
             swap2: false,
+            opening_rule: None,
             builtin_openings: true,
             openings: book::builtin(league)?.iter().map(|moves| format_pos(moves, "")).collect(),
             draw_after: rule.tournament_draw(),

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
 use crate::{
-    game::{Color, Outcome, notation::parse_pos},
+    game::{Color, Outcome, notation::parse_pos, opening::Action},
     jobs::shard::Shard,
     record::{Move, Note, Record},
     storage,
@@ -105,6 +105,9 @@ pub struct GameRecord {
     pub detail: String,
     /// How many of the moves are the opening's.
     pub opening: usize,
+    /// Under an opening rule.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decisions: Vec<Action>,
     /// In pos notation. A move that forfeits is in `detail` instead.
     pub moves: String,
     pub ms: Vec<u64>,
@@ -178,6 +181,12 @@ impl Header {
             node,
             format!("Game {}: {} {}", game.game, game.reason.name(), game.detail).trim_end(),
         );
+        if let Some(mut opening) = self.plan.first_moves()? {
+            game.decisions.iter().try_for_each(|&action| opening.apply(action))?;
+            record.add_property(node, "OPENING", &opening.rule().to_string());
+            let declined = opening.offers().iter().filter(|&offer| points.get(4) != Some(offer));
+            declined.for_each(|&offer| record.note(node, Note::Offer(offer)));
+        }
         for (number, point) in points.into_iter().enumerate() {
             node = record.add_move(node, Move::Stone(Color::of_move(number), point))?;
             record.add_comment(node, &game.remark(number));

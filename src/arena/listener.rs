@@ -16,6 +16,7 @@ use std::{
 
 use anyhow::Result;
 
+use super::dialect::SOOSYRV;
 use crate::{
     engine::FAULT,
     game::notation::excerpt,
@@ -97,7 +98,7 @@ impl Shared {
             self.log('>', &text);
             is_chatting = match first_word(&text).as_str() {
                 "" => continue,
-                _ if own_fault(&text).is_some() => false,
+                _ if own_fault(&text).is_some() || text.starts_with(SOOSYRV) => false,
                 "MESSAGE" | "DEBUG" | "INFO" => true,
                 "OK" | "ERROR" | "UNKNOWN" | "SWAP" | "SUGGEST" => false,
                 // A message can hold line breaks: PentaZen prints a depth of 10 as one.

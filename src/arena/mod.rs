@@ -3,6 +3,7 @@
 pub mod adjudication;
 pub mod balance;
 pub mod book;
+mod dialect;
 pub mod duel;
 pub mod export;
 pub mod folder;

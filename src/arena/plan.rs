@@ -6,7 +6,12 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{adjudication::Adjudication, sprt::Sprt, time_control::TimeControl};
-use crate::game::{Point, Rule, Size, notation::parse_pos, symmetry};
+use crate::game::{
+    Point, Rule, Size,
+    notation::parse_pos,
+    opening::{Opening, OpeningRule},
+    symmetry,
+};
 
 pub const MAX_ENGINES: usize = 100;
 const GOMOCUP_MEMORY_MB: u64 = 350;
@@ -24,6 +29,9 @@ pub struct Entrant {
     /// Zero is no limit. `None` is the default, which `memory` gives.
     pub memory_mb: Option<u64>,
     pub info: BTreeMap<String, String>,
+    /// Whether the referee makes its opening decisions for it, at random.
+    #[serde(default)]
+    pub opens_at_random: bool,
 }
 
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
@@ -35,8 +43,10 @@ pub struct Plan {
     pub rule: Rule,
     pub size: Size,
     pub swap2: bool,
+    /// Any but swap2.
+    pub opening_rule: Option<OpeningRule>,
     pub builtin_openings: bool,
-    /// In pos notation. Empty under swap2.
+    /// In pos notation. Empty under an opening rule.
     pub openings: Vec<String>,
     pub draw_after: Option<usize>,
     pub tolerance_ms: u64,
@@ -54,7 +64,7 @@ pub struct Plan {
 #[derive(Clone, Copy, Debug)]
 pub struct Fixture {
     pub game: u64,
-    /// The first side plays black, or under swap2 proposes the opening.
+    /// The first side plays black, or under an opening rule acts first.
     pub engines: [usize; 2],
     pub round: u64,
 }
@@ -83,8 +93,19 @@ impl Plan {
         );
         ensure!((1..=100_000_000).contains(&self.games), "--games must be from 1 to 100000000");
         ensure!(self.sprt.is_none() || count == 2, "--sprt compares two engines, not {count}");
-        ensure!(self.swap2 || !self.openings.is_empty(), "there are no openings");
+        ensure!(
+            self.first_moves()?.is_some() || !self.openings.is_empty(),
+            "there are no openings"
+        );
         Ok(())
+    }
+
+    pub fn opening_rule(&self) -> Option<OpeningRule> {
+        self.opening_rule.or(self.swap2.then_some(OpeningRule::Swap2))
+    }
+
+    pub fn first_moves(&self) -> Result<Option<Opening>> {
+        Ok(self.opening_rule().map(|rule| Opening::new(rule, self.rule, self.size)).transpose()?)
     }
 
     pub fn pairings(&self) -> Vec<[usize; 2]> {

@@ -1,7 +1,7 @@
 //! The manager's side of the protocol, with one engine that is not trusted.
 
 use std::{
-    cell::Cell,
+    cell::{Cell, RefCell},
     fs::File,
     io::Write,
     process::ChildStdin,
@@ -17,6 +17,7 @@ use std::{
 use anyhow::Result;
 
 use super::{
+    dialect,
     folder::Reason,
     listener::{FLOOD_BYTES, Heard, Listener, first_word, own_fault},
     pauses::Pauses,
@@ -38,6 +39,8 @@ pub enum Failure {
     Forfeit(Reason, String),
     /// The match was paused or is being stopped, through no fault of the engine's.
     Disturbed,
+    /// It does not know the opening rule's commands.
+    Unable,
 }
 
 /// Where and how one worker's engines are run.
@@ -169,7 +172,7 @@ impl<'a> Player<'a> {
         numbers.chain(info.iter().map(|(key, value)| format!("INFO {key} {value}\n"))).collect()
     }
 
-    /// Asks for a move or a swap2 choice. Stray replies to earlier commands are passed over.
+    /// Asks for a move. Stray replies to earlier commands are passed over.
     pub fn ask_move(&mut self, request: &str, limit: Duration) -> Result<Answer, Failure> {
         let is_stray = |line: &str| is_acknowledgement(line) || line.contains("name=");
         let mut answer =
@@ -192,6 +195,24 @@ impl<'a> Player<'a> {
         }
         self.check_memory()?;
         Ok(answer)
+    }
+
+    /// Asks for an opening's decision, whose answer may be several lines.
+    pub fn ask_decision(&mut self, request: &str, limit: Duration) -> Result<Answer, Failure> {
+        let lines = RefCell::new(Vec::new());
+        let is_last = |line: &str| {
+            let is_stray = first_word(line) != "UNKNOWN"
+                && (is_acknowledgement(line) || line.contains("name="));
+            lines.borrow_mut().extend((!is_stray).then(|| line.to_owned()));
+            !is_stray && (!dialect::goes_on(line) || lines.borrow().len() > 100)
+        };
+        let answer = self.ask(request, limit, is_last)?;
+        self.check_memory()?;
+        match own_fault(&answer.text) {
+            Some(fault) => Err(Failure::Forfeit(Reason::Crash, fault.to_owned())),
+            None if first_word(&answer.text) == "UNKNOWN" => Err(Failure::Unable),
+            None => Ok(Answer { text: lines.into_inner().join("\n"), ..answer }),
+        }
     }
 
     fn ask(

@@ -3,17 +3,23 @@
 use std::{fmt::Write, time::Duration};
 
 use anyhow::Result;
+use rand::seq::IndexedRandom;
 
 use super::{
+    dialect,
     folder::{GameRecord, Reason},
     plan::{Fixture, Plan},
     player::{Answer, Failure, Player},
     sheet::Sheet,
     time_control::TimeControl,
 };
-use crate::game::{
-    Color, Illegal, Point,
-    notation::{excerpt, format_pairs, parse_numbers},
+use crate::{
+    game::{
+        Color, Illegal, Point,
+        notation::{excerpt, parse_numbers},
+        opening::{Action, Opening, Player::First},
+    },
+    jobs::shard::item_rng,
 };
 
 /// A failure, and the side that it happened in.
@@ -22,6 +28,7 @@ pub type Stoppage = (usize, Failure);
 pub struct Referee<'a> {
     plan: &'a Plan,
     sheet: Sheet<'a>,
+    opening: Option<Opening>,
     black_side: usize,
     /// Seconds left on each side's clock. The tolerance lets one go a little below zero.
     clocks: [Option<f64>; 2],
@@ -35,7 +42,14 @@ impl<'a> Referee<'a> {
             .engines
             .map(|engine| plan.engines[engine].tc.game.map(|time| time.as_secs_f64()));
         let sheet = Sheet::new(plan, fixture)?;
-        Ok(Self { plan, sheet, black_side: 0, clocks, is_briefed: [false; 2] })
+        Ok(Self {
+            plan,
+            sheet,
+            opening: plan.first_moves()?,
+            black_side: 0,
+            clocks,
+            is_briefed: [false; 2],
+        })
     }
 
     /// Plays until the game is over, or an engine stops it.
@@ -43,36 +57,67 @@ impl<'a> Referee<'a> {
         if self.plan.suspend {
             players.iter_mut().for_each(|player| player.suspend());
         }
-        if self.plan.swap2 {
-            self.swap2(players)?;
+        if let Some(opening) = self.opening.take() {
+            self.open(players, opening)?;
         }
         while !self.sheet.is_over() {
             let side = self.black_side ^ self.sheet.game().to_move() as usize;
             let request = self.move_request(side);
-            let answer = self.ask(players, side, &request)?;
-            self.accept(side, answer, &[1])?;
+            let answer = self.ask(players, side, &request, Player::ask_move)?;
+            self.accept(side, answer)?;
         }
         Ok(())
     }
 
-    /// Side 0 proposes three stones. Then each side in turn may take black or go on as white, and
-    /// side 1 may instead add two stones.
-    fn swap2(&mut self, players: &mut [&mut Player; 2]) -> Result<(), Stoppage> {
-        for (side, counts) in [(0, &[3][..]), (1, &[0, 1, 2]), (0, &[0, 1])] {
-            let stones: String = self
-                .sheet
-                .game()
-                .moves()
-                .iter()
-                .map(|&point| format_pairs(&[point]) + "\n")
-                .collect();
-            let answer = self.ask(players, side, &format!("SWAP2BOARD\n{stones}DONE\n"))?;
-            let count = self.accept(side, answer, counts)?;
-            if count < 2 {
-                self.black_side = side ^ count;
-                break;
+    /// Side 0 is the first player.
+    fn open(
+        &mut self,
+        players: &mut [&mut Player; 2],
+        mut opening: Opening,
+    ) -> Result<(), Stoppage> {
+        let rng = &mut item_rng(0, self.sheet.fixture.game);
+        while opening.task().is_some() {
+            let side = opening.actor() as usize;
+            let forfeit = |reason, detail| (side, Failure::Forfeit(reason, detail));
+            let (actions, mut time) = if self.plan.engines[self.sheet.fixture.engines[side]]
+                .opens_at_random
+            {
+                (Vec::from_iter(opening.legal_actions().choose(rng).copied()), Duration::ZERO)
+            } else {
+                let answer =
+                    self.ask(players, side, &dialect::request(&opening), Player::ask_decision)?;
+                let actions =
+                    dialect::actions(&opening, &answer.text).filter(|actions| !actions.is_empty());
+                (
+                    actions.ok_or_else(|| {
+                        forfeit(Reason::Nonsense, format!("answered {:?}", excerpt(&answer.text)))
+                    })?,
+                    answer.time,
+                )
+            };
+            for action in actions {
+                if opening.actor() as usize != side {
+                    return Err(forfeit(
+                        Reason::Illegal,
+                        format!("went on with {action} in the other's turn"),
+                    ));
+                }
+                let stone = match (opening.task(), action) {
+                    (None, Action::Place(point)) => Some(point),
+                    _ => {
+                        opening
+                            .apply(action)
+                            .map_err(|error| forfeit(Reason::Illegal, error.to_string()))?;
+                        self.sheet.decisions.push(action);
+                        self.sheet.opening = opening.game().moves().len();
+                        self.black_side = opening.color_of(First) as usize;
+                        opening.game().moves().get(self.sheet.game().moves().len()).copied()
+                    }
+                };
+                stone.map_or(Ok(()), |point| {
+                    self.place(side, point, std::mem::take(&mut time), None)
+                })?;
             }
-            self.sheet.opening += count;
         }
         Ok(())
     }
@@ -99,11 +144,12 @@ impl<'a> Referee<'a> {
     }
 
     /// Runs a side's clock while it answers. An overrun within the tolerance still drains the clock.
-    fn ask(
+    fn ask<'p>(
         &mut self,
-        players: &mut [&mut Player; 2],
+        players: &mut [&mut Player<'p>; 2],
         side: usize,
         request: &str,
+        how: fn(&mut Player<'p>, &str, Duration) -> Result<Answer, Failure>,
     ) -> Result<Answer, Stoppage> {
         let TimeControl { turn, increment, .. } =
             self.plan.engines[self.sheet.fixture.engines[side]].tc;
@@ -113,8 +159,7 @@ impl<'a> Referee<'a> {
         let limit =
             Duration::from_secs_f64((allowed + self.plan.tolerance_ms as f64 / 1e3).max(0.0));
         let time_left = clock.map_or(i32::MAX, |left| (left * 1e3) as i32);
-        let answer =
-            players[side].ask_move(&format!("INFO time_left {time_left}\n{request}"), limit);
+        let answer = how(players[side], &format!("INFO time_left {time_left}\n{request}"), limit);
         let answer = answer.map_err(|failure| (side, failure))?;
         *clock = clock.map(|left| left - answer.time.as_secs_f64() + increment.as_secs_f64());
         if self.plan.suspend {
@@ -123,38 +168,38 @@ impl<'a> Referee<'a> {
         Ok(answer)
     }
 
-    /// Plays the stones of an answer, and returns how many there were. `SWAP` has none.
-    fn accept(&mut self, side: usize, answer: Answer, counts: &[usize]) -> Result<usize, Stoppage> {
+    fn accept(&mut self, side: usize, answer: Answer) -> Result<(), Stoppage> {
         let forfeit = |reason, detail| (side, Failure::Forfeit(reason, detail));
-        let pairs: Option<Vec<[i64; 2]>> = match parse_numbers(&answer.text) {
-            Some(pair) => Some(vec![pair]),
-            None if answer.text.eq_ignore_ascii_case("SWAP") => Some(Vec::new()),
-            None => answer.text.split_whitespace().map(parse_numbers).collect(),
-        };
-        let pairs = pairs.filter(|pairs| counts.contains(&pairs.len()));
-        let pairs = pairs.ok_or_else(|| {
+        let [x, y] = parse_numbers(&answer.text).ok_or_else(|| {
             forfeit(Reason::Nonsense, format!("answered {:?}", excerpt(&answer.text)))
         })?;
-        for (index, &[x, y]) in pairs.iter().enumerate() {
-            let point: Point = self
-                .plan
-                .size
-                .point(x, y)
-                .map_err(|error| forfeit(Reason::Illegal, error.to_string()))?;
-            let time = if index == 0 { answer.time } else { Duration::ZERO };
-            self.sheet.play(point, time, answer.score.clone()).map_err(|illegal| {
-                let is_foul = matches!(illegal, Illegal::Foul(..));
-                forfeit(if is_foul { Reason::Foul } else { Reason::Illegal }, illegal.to_string())
-            })?;
-        }
-        Ok(pairs.len())
+        let point = self
+            .plan
+            .size
+            .point(x, y)
+            .map_err(|error| forfeit(Reason::Illegal, error.to_string()))?;
+        self.place(side, point, answer.time, answer.score)
+    }
+
+    fn place(
+        &mut self,
+        side: usize,
+        point: Point,
+        time: Duration,
+        score: Option<String>,
+    ) -> Result<(), Stoppage> {
+        self.sheet.play(point, time, score).map_err(|illegal| {
+            let reason =
+                if matches!(illegal, Illegal::Foul(..)) { Reason::Foul } else { Reason::Illegal };
+            (side, Failure::Forfeit(reason, illegal.to_string()))
+        })
     }
 
     /// `None` if the game was disturbed.
     pub fn into_record(self, ending: Result<(), Stoppage>) -> Option<GameRecord> {
         let forfeit = match ending {
             Ok(()) => None,
-            Err((_, Failure::Disturbed)) => return None,
+            Err((_, Failure::Disturbed | Failure::Unable)) => return None,
             Err((side, Failure::Forfeit(reason, detail))) => {
                 Some((Color::of_move(side ^ self.black_side), reason, detail))
             }

@@ -220,8 +220,14 @@ impl Worker<'_> {
         let mut referee = Referee::new(plan, fixture)?;
         let players = self.players.get_disjoint_mut([&fixture.engines[0], &fixture.engines[1]]);
         let ending = referee.play(&mut players.map(|player| player.expect("both have started")));
-        if let Err((side, _)) = &ending {
+        if let Err((side, failure)) = &ending {
             let engine = fixture.engines[*side];
+            if let (Failure::Unable, Some(rule)) = (failure, plan.opening_rule()) {
+                bail!(
+                    "{} does not know the commands of {rule}; `--with opening=random` decides for it",
+                    names[engine]
+                );
+            }
             self.players.remove(&engine);
             if was_disturbed(self.venue) {
                 return Ok(None);

@@ -8,13 +8,15 @@ use super::{
     folder::{GameRecord, Reason},
     plan::{Fixture, Plan},
 };
-use crate::game::{Color, Game, Illegal, Outcome, Point, notation::format_pos};
+use crate::game::{Color, Game, Illegal, Outcome, Point, notation::format_pos, opening::Action};
 
 pub struct Sheet<'a> {
     plan: &'a Plan,
     pub fixture: Fixture,
     /// How many of the moves are the opening's.
     pub opening: usize,
+    /// Under an opening rule.
+    pub decisions: Vec<Action>,
     game: Game,
     milliseconds: Vec<u64>,
     scores: Vec<Option<String>>,
@@ -25,7 +27,7 @@ impl<'a> Sheet<'a> {
         let game = Game::from_moves(plan.rule, plan.size, &plan.opening(&fixture)?)?;
         let opening = game.moves().len();
         let (milliseconds, scores) = (vec![0; opening], vec![None; opening]);
-        Ok(Self { plan, fixture, opening, game, milliseconds, scores })
+        Ok(Self { plan, fixture, opening, decisions: Vec::new(), game, milliseconds, scores })
     }
 
     pub fn game(&self) -> &Game {
@@ -78,6 +80,7 @@ impl<'a> Sheet<'a> {
             reason,
             detail,
             opening: self.opening,
+            decisions: self.decisions,
             moves: format_pos(self.game.moves(), ""),
             ms: self.milliseconds,
             scores: self.scores,

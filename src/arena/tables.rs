@@ -39,7 +39,7 @@ fn describe(plan: &Plan) -> String {
         "{} {}{}, {} s",
         plan.rule,
         plan.size,
-        if plan.swap2 { " swap2" } else { "" },
+        plan.opening_rule().map_or(String::new(), |rule| format!(" {rule}")),
         clocks.join(" and ")
     )
 }

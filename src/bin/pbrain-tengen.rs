@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use lexopt::prelude::*;
 use tengen::internals::{
-    engine::{Level, MAX_THREADS},
+    engine::{Level, MAX_THREADS, book::Book},
     net::Weights,
     protocol::{self, Options},
 };
@@ -25,6 +25,8 @@ Options:
       --threads N  Search on N threads, until INFO thread_num says otherwise [default: 1]
       --level N    Play at level N, from 1 (for beginners) to 6 (full strength) [default: 6]
       --net FILE   Use this net instead of the embedded one
+      --book FILE  Play from a tree of `tengen explore`
+      --seed N     Make the same choices of openings, and at weak levels, in every run
       --log FILE   Add the whole conversation to this file
   -h, --help       Print this help
   -V, --version    Print the version";
@@ -48,6 +50,7 @@ fn main() -> ExitCode {
 /// `None` if the arguments only asked for something to be printed.
 fn parse(mut flags: lexopt::Parser) -> Result<Option<Options>> {
     let (mut net, mut threads, mut level, mut log) = (None, 1, Level::FULL, None);
+    let (mut book, mut seed) = (None, None);
     let print = |text: &str| Ok(writeln!(stdout(), "{text}").map(|()| None)?);
     while let Some(flag) = flags.next()? {
         match flag {
@@ -58,6 +61,8 @@ fn parse(mut flags: lexopt::Parser) -> Result<Option<Options>> {
             Long("threads") => threads = flags.value()?.parse()?,
             Long("level") => level = flags.value()?.string()?.parse()?,
             Long("net") => net = Some(PathBuf::from(flags.value()?)),
+            Long("book") => book = Some(PathBuf::from(flags.value()?)),
+            Long("seed") => seed = Some(flags.value()?.parse()?),
             Long("log") => log = Some(PathBuf::from(flags.value()?)),
             // Yixin-Board passes this on Windows.
             Long("force-utf8") => {}
@@ -71,10 +76,17 @@ fn parse(mut flags: lexopt::Parser) -> Result<Option<Options>> {
     let weights =
         net.as_deref().map_or(Ok(Weights::embedded()), |net| Weights::load(net).map(Arc::new))?;
     let open_log = |path: PathBuf| {
-        let is_net = |net| path.is_file() && same_file::is_same_file(&path, net).unwrap_or(false);
-        ensure!(!net.is_some_and(is_net), "the log would damage the net {}", path.display());
+        let is_input =
+            |input| path.is_file() && same_file::is_same_file(&path, input).unwrap_or(false);
+        ensure!(
+            !net.iter().chain(&book).any(is_input),
+            "the log would damage the input {}",
+            path.display()
+        );
         let file = File::options().create(true).append(true).open(&path);
         file.with_context(|| format!("cannot open the log {}", path.display()))
     };
-    Ok(Some(Options { weights, threads, level, log: log.map(open_log).transpose()? }))
+    let (log, book) =
+        (log.map(open_log).transpose()?, book.as_deref().map(Book::load).transpose()?);
+    Ok(Some(Options { weights, threads, level, book, seed, log }))
 }

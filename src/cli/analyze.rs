@@ -1,4 +1,4 @@
-use std::{io::Write, path::PathBuf, time::Duration};
+use std::{io::Write, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
@@ -6,62 +6,48 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::{
-    common::{NetArgs, all_cores, is_broken_pipe, parse_threads, progress_bar, say},
+    common::{is_broken_pipe, progress_bar, say},
     records::{Input, Which, extension, warn},
     subject::{Subject, SubjectArgs},
+    thinking::{POSITION_TIME, REVIEW_TIME, ThinkArgs},
 };
 use crate::{
-    arena::time_control::parse_seconds,
     engine::Engine,
+    game::{opening::OpeningRule, symmetry::Symmetries},
     record::{Collection, Format, Record},
-    search::{Budget, Limits, Observer, Report, TranspositionTable},
+    search::{Limits, Observer, Report},
     storage::{Draft, Output},
     study::{self, Review, json, svg, words::Words},
 };
 
-const POSITION_TIME: Duration = Duration::from_secs(5);
-const REVIEW_TIME: Duration = Duration::from_millis(500);
-
 #[derive(clap::Args)]
 pub struct Args {
-    /// Seconds a position. [default: 5, or 0.5 in a review]
-    #[arg(long, value_parser = parse_seconds)]
-    time: Option<Duration>,
-    /// Nodes a position. With --threads 1 and no --time, the answer is the same on every machine.
-    #[arg(long)]
-    nodes: Option<u64>,
     /// How many of a position's best moves to find.
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u16).range(1..=500))]
     lines: u16,
     /// Review the moves that lead to the position, as is done for a file.
     #[arg(long)]
     review: bool,
-    #[arg(long, default_value_t = all_cores(), value_parser = parse_threads)]
-    threads: usize,
-    /// Print JSON.
-    #[arg(long)]
-    json: bool,
-    /// Write the record as SGF, with the review added to all that it held.
-    #[arg(long, value_name = "FILE")]
-    sgf: Option<PathBuf>,
+    /// The record's, if it does not say. What that rule calls for is no mistake.
+    #[arg(long, value_name = "NAME")]
+    opening_rule: Option<OpeningRule>,
     /// Draw the numbered board and its win-rate graph.
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
-    net: NetArgs,
+    think: ThinkArgs,
     #[command(flatten)]
     subject: SubjectArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let inputs = args.subject.inputs()?;
-    let mut guard = args.net.guard().reading(inputs.iter().filter_map(Input::path));
-    let sgf = guard.optional(&args.sgf)?.map(|output| output.draft()).transpose()?;
+    let mut guard = args.think.guard(&inputs);
+    let sgf = guard.optional(&args.think.sgf)?.map(|output| output.draft()).transpose()?;
     let is_batch =
         inputs.len() > 1 || args.subject.names_folder() || args.subject.game == Some(Which::All);
     ensure!(!is_batch || args.svg.is_none(), "--svg draws one game");
-    let mut engine = Engine::new(args.net.load()?, args.table_bytes());
-    engine.set_threads(args.threads)?;
+    let engine = args.think.engine()?;
     let (svg, progress) = (guard.optional(&args.svg)?, progress_bar("positions"));
     let mut run = Run { args: &args, engine, progress, is_batch, sgf, svg };
 
@@ -161,7 +147,7 @@ impl Run<'_> {
         let print = || {
             say!(
                 "{}",
-                if args.json { subject.describe(fields).to_string() } else { title + &text }
+                if args.think.json { subject.describe(fields).to_string() } else { title + &text }
             );
             Ok(())
         };
@@ -178,11 +164,17 @@ impl Run<'_> {
     ) -> Result<(serde_json::Value, String)> {
         let limits = || {
             self.progress.inc(1);
-            self.args.limits(REVIEW_TIME)
+            self.args.think.limits(REVIEW_TIME)
         };
         // Each game's review is then the same as if it had been asked for alone.
         self.engine.forget();
-        let review = Review::of(&subject.replay.steps, &mut self.engine, limits, &())?;
+        let review = Review::of(
+            &subject.replay.steps,
+            self.args.opening_rule.or(record.opening_rule()),
+            &mut self.engine,
+            limits,
+            &(),
+        )?;
         record.rule = Some(subject.replay.game.rule());
         if let Some(output) = &self.svg {
             output.write(svg::draw(
@@ -203,33 +195,24 @@ impl Run<'_> {
 }
 
 impl Args {
-    fn table_bytes(&self) -> usize {
-        let time = self.time.unwrap_or(POSITION_TIME / 2);
-        TranspositionTable::useful_bytes(self.nodes, Some(time), self.threads) as usize
-    }
-
-    fn limits(&self, default_time: Duration) -> Limits {
-        let time = self.time.or(self.nodes.is_none().then_some(default_time));
-        Limits { time: time.map(Budget::exactly), nodes: self.nodes, ..Limits::default() }
-    }
-
     fn analyze(
         &self,
         subject: &Subject,
         engine: &mut Engine,
     ) -> Result<(serde_json::Value, String)> {
         let position = subject.open_position()?;
-        let limits = Limits { lines: self.lines.into(), ..self.limits(POSITION_TIME) };
+        let symmetries = Symmetries::of_board(position);
+        let limits = Limits { lines: self.lines.into(), ..self.think.limits(POSITION_TIME) };
         let text = |report: &Report| {
-            format!("{}\n{}", subject.diagram(), subject.words.best_moves(report, position))
+            format!("{}\n{}", subject.diagram(), subject.words.best_moves(report, &symmetries))
         };
         let live = Live(
             ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?),
             &text,
         );
-        let report = study::analyze(engine, position, &limits, &live)?;
+        let report = study::analyze(engine, position, &symmetries, &limits, &live)?;
         live.0.finish_and_clear();
-        Ok((json::analysis(&report, position), text(&report)))
+        Ok((json::analysis(&report, &symmetries), text(&report)))
     }
 }
 

@@ -24,7 +24,7 @@ use crate::{
         sprt::Sprt,
         time_control::{TimeControl, parse_seconds},
     },
-    game::{League, Rule, Size, notation::format_pos},
+    game::{League, Rule, Size, notation::format_pos, opening::OpeningRule},
     jobs::shard::{Shard, item_rng},
     record::openings,
     storage::Guard,
@@ -36,7 +36,7 @@ pub struct Args {
     /// An engine's command line. Give two or more; the last is the anchor of the ratings.
     #[arg(long = "engine", value_name = "CMD")]
     engines: Vec<String>,
-    /// A setting for the --engine just before it: name, dir, tc, nodes, depth, threads, memory or info.KEY.
+    /// A setting for the --engine just before it: name, dir, tc, nodes, depth, threads, memory, opening=random or info.KEY.
     #[arg(long, value_name = "KEY=VALUE")]
     with: Vec<String>,
     /// Games for each pairing. Every opening is played with both colours. A larger number extends a match.
@@ -49,9 +49,9 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 
-    /// freestyle, standard, renju, caro or caro8.
-    #[arg(long, default_value = "freestyle", help_heading = "The games")]
-    rule: Rule,
+    /// freestyle, standard, renju, caro or caro8. [default: freestyle, or the one that goes with --opening-rule]
+    #[arg(long, help_heading = "The games")]
+    rule: Option<Rule>,
     #[arg(long, default_value = "15", help_heading = "The games")]
     size: Size,
     /// A book in pos or offset notation. [default: a built-in balanced book]
@@ -60,7 +60,10 @@ pub struct Args {
     /// Play the openings in an order drawn from this seed.
     #[arg(long, value_name = "SEED", conflicts_with = "swap2", help_heading = "The games")]
     shuffle: Option<u64>,
-    /// Let the engines open by swap2.
+    /// Let the engines open by rif, yamaguchi, soosyrv-8, taraguchi-10, swap-first, swap2, pro or long-pro.
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["openings", "swap2", "shuffle"], help_heading = "The games")]
+    opening_rule: Option<OpeningRule>,
+    /// The same as --opening-rule swap2, but under freestyle unless --rule is given.
     #[arg(long, conflicts_with = "openings", help_heading = "The games")]
     swap2: bool,
     /// Call a draw at this many stones, or 0 for never. [default: 200 in renju, as in Gomocup]
@@ -198,25 +201,25 @@ impl Args {
     }
 
     fn plan(&self, engines: Vec<Entrant>) -> Result<Plan> {
+        let rule = self.rule.or(self.opening_rule.map(OpeningRule::usual_rule)).unwrap_or_default();
+        let opening_rule = self.opening_rule.or(self.swap2.then_some(OpeningRule::Swap2));
         let mut book = match &self.openings {
-            _ if self.swap2 => Vec::new(),
-            Some(path) => openings::read(path, self.rule, self.size)?,
-            None => book::builtin(League { rule: self.rule, size: self.size })?,
+            _ if opening_rule.is_some() => Vec::new(),
+            Some(path) => openings::read(path, rule, self.size)?,
+            None => book::builtin(League { rule, size: self.size })?,
         };
         self.shuffle.inspect(|&seed| book.shuffle(&mut item_rng(seed, 0)));
         Ok(Plan {
             engines,
             games: self.games,
             gauntlet: self.gauntlet,
-            rule: self.rule,
+            rule,
             size: self.size,
-            swap2: self.swap2,
-            builtin_openings: self.openings.is_none() && !self.swap2,
+            swap2: opening_rule == Some(OpeningRule::Swap2),
+            opening_rule: opening_rule.filter(|&rule| rule != OpeningRule::Swap2),
+            builtin_openings: self.openings.is_none() && opening_rule.is_none(),
             openings: book.iter().map(|moves| format_pos(moves, "")).collect(),
-            draw_after: self
-                .draw_after
-                .or(self.rule.tournament_draw())
-                .filter(|&stones| stones > 0),
+            draw_after: self.draw_after.or(rule.tournament_draw()).filter(|&stones| stones > 0),
             tolerance_ms: self.tolerance.as_millis() as u64,
             startup_ms: self.startup.as_millis() as u64,
             suspend: self.suspend,
@@ -245,6 +248,7 @@ impl Args {
 
     fn entrant(&self, command: &str, settings: Vec<String>) -> Result<Entrant> {
         let (mut name, mut dir, mut info) = (None, None, std::collections::BTreeMap::new());
+        let mut opens_at_random = false;
         let Self { mut tc, mut nodes, mut depth, mut threads, mut memory, .. } = *self;
         for setting in self.info.iter().map(|setting| format!("info.{setting}")).chain(settings) {
             let mut apply = || {
@@ -260,10 +264,11 @@ impl Args {
                     ("nodes", _) => nodes = Some(value.parse()?),
                     ("depth", _) => depth = Some(value.parse()?),
                     ("threads", _) => threads = Some(parse_threads(value)?),
+                    ("opening", _) if value == "random" => opens_at_random = true,
                     ("memory", _) => memory = Some(parse_megabytes(value)?),
                     (_, Some(key)) => drop(info.insert(key.to_owned(), value.to_owned())),
                     _ => bail!(
-                        "the settings are name, dir, tc, nodes, depth, threads, memory and info.KEY"
+                        "the settings are name, dir, tc, nodes, depth, threads, memory, opening=random and info.KEY"
                     ),
                 }
                 Ok(())
@@ -282,6 +287,7 @@ impl Args {
             threads,
             memory_mb: memory,
             info,
+            opens_at_random,
         })
     }
 }

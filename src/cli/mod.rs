@@ -1,16 +1,20 @@
 //! The `tengen` command: its subcommands' flags and what they print.
 
 mod analyze;
+mod balance;
 mod bench;
 mod common;
 mod convert;
 mod demo;
 mod duel;
 mod evolve;
+mod explore;
+mod fifths;
 mod list;
 mod match_file;
 mod matches;
 mod mine;
+mod names;
 mod openings;
 mod play;
 mod records;
@@ -18,6 +22,7 @@ mod report;
 mod selfplay;
 mod solve;
 mod subject;
+mod thinking;
 mod train;
 #[cfg(feature = "tune")]
 mod tune;
@@ -45,6 +50,14 @@ enum Command {
     Analyze(analyze::Args),
     /// Prove or refute a forced win.
     Solve(solve::Args),
+    /// Rank a renju position's distinct fifth moves.
+    Fifths(fifths::Args),
+    /// Find the move, or the two, that bring a position nearest to even.
+    Balance(balance::Args),
+    /// List renju's 26 openings.
+    Names(names::Args),
+    /// Grow an opening tree, for as long as it is left running.
+    Explore(explore::Args),
     /// Write records in another format, or merge them into one tree.
     Convert(convert::Args),
     /// List the games of a record.
@@ -85,6 +98,10 @@ pub fn main() -> ExitCode {
         Command::Solve(args) => solve::run(args),
         Command::Convert(args) => convert::run(args),
         Command::List(args) => list::run(args),
+        Command::Fifths(args) => fifths::run(args),
+        Command::Balance(args) => balance::run(args),
+        Command::Names(args) => names::run(args),
+        Command::Explore(args) => explore::run(args),
         Command::Play(args) => play::run(args),
         Command::Duel(args) => duel::run(args),
         Command::Report(args) => report::run(args),

@@ -8,6 +8,7 @@ use crate::{
     game::{
         Color, Game, Outcome, Position, Rule, Size,
         notation::{Rows, excerpt, parse_pairs},
+        opening::names::Named,
     },
     record::{Collection, Record, Replay, moves},
     study::words::Words,
@@ -18,10 +19,15 @@ const LISTED_GAMES: usize = 10;
 
 #[derive(clap::Args)]
 pub struct SubjectArgs {
-    /// Moves such as h8i9h9, a link that holds them, or a record. `-` is standard input.
-    #[arg(value_name = "INPUT", required_unless_present_any = ["black", "white"], conflicts_with_all = ["black", "white", "to_move"])]
+    /// Moves such as h8i9h9, a link that holds them, a record, or an opening's name and any later moves. `-` is standard input.
+    #[arg(value_name = "INPUT", required_unless_present_any = ["black", "white", "opening"], conflicts_with_all = ["black", "white", "to_move"])]
     inputs: Vec<String>,
-    /// freestyle, standard, renju, caro or caro8. [default: the record's, or else freestyle]
+    /// One of the 26, such as D4, Kagetsu or 花月.
+    #[arg(long, value_name = "NAME", value_parser = parse_name, conflicts_with_all = ["black", "white"])]
+    opening: Option<Named>,
+    #[arg(skip)]
+    pub usual_rule: Option<Rule>,
+    /// freestyle, standard, renju, caro or caro8. [default: the record's, or renju for a named opening or fifth moves, or else freestyle]
     #[arg(long)]
     rule: Option<Rule>,
     #[command(flatten)]
@@ -46,6 +52,10 @@ pub struct SubjectArgs {
     to_move: Option<Color>,
 }
 
+fn parse_name(text: &str) -> Result<Named> {
+    Named::parse(text).context("`tengen names` lists the openings")
+}
+
 pub struct Subject {
     pub replay: Replay,
     /// For text on the terminal.
@@ -59,11 +69,28 @@ pub struct Subject {
 impl SubjectArgs {
     /// A composed position is one input, with no text.
     pub fn inputs(&self) -> Result<Vec<Input>> {
-        if self.inputs.is_empty() {
+        if self.inputs.is_empty() || self.named().is_some() {
             Ok(vec![Input::Text(String::new())])
         } else {
             Input::list(&self.inputs)
         }
+    }
+
+    pub fn is_given(&self) -> bool {
+        !self.inputs.is_empty()
+            || self.opening.is_some()
+            || self.black.is_some()
+            || self.white.is_some()
+    }
+
+    /// A named opening, and the moves after it. `D4` alone has always been a point.
+    fn named(&self) -> Option<(Named, String)> {
+        let text = self.inputs.join(" ");
+        let (first, rest) = text.split_once(' ').unwrap_or((&text, ""));
+        let is_name =
+            first.parse::<crate::game::Point>().is_err() && !std::path::Path::new(first).exists();
+        let leading = Named::parse(first).filter(|_| is_name).map(|named| (named, rest.to_owned()));
+        self.opening.map(|named| (named, text.clone())).or(leading)
     }
 
     pub fn names_folder(&self) -> bool {
@@ -93,7 +120,28 @@ impl SubjectArgs {
                 matches!(which, None | Some(Which::Number(1) | Which::All)),
                 "--game picks a game of a file"
             );
-            let record = if self.inputs.is_empty() { self.composed() } else { self.played(moves) }?;
+            if Named::parse(moves).is_some() && moves.starts_with(char::is_uppercase) {
+                warn([format!(
+                    "{moves} is read as a point; for the opening, pass --opening {moves}"
+                )]);
+            }
+            let record = match self.named() {
+                Some((named, later)) => {
+                    let (size, rows) =
+                        (self.reading.size.unwrap_or(Size::STANDARD), self.comment_rows());
+                    self.played(
+                        &format!("{} {later}", rows.line(&named.moves(size), size)),
+                        rows,
+                        Rule::Renju,
+                    )
+                }
+                None if self.inputs.is_empty() => self.composed(),
+                None => self.played(
+                    moves,
+                    self.reading.rows.unwrap_or(Rows::Top),
+                    self.usual_rule.unwrap_or_default(),
+                ),
+            }?;
             return Ok(Collection {
                 games: vec![record],
                 numbers: vec![1],
@@ -127,7 +175,8 @@ impl SubjectArgs {
         record: &Record,
         mut warnings: Vec<String>,
     ) -> Result<Subject> {
-        let (size, is_bare) = (record.size(), bare_moves(input).is_some());
+        let (size, is_bare) =
+            (record.size(), bare_moves(input).is_some() && self.named().is_none());
         if let Some(wanted) = self.reading.size {
             ensure!(wanted == size, "--size says {wanted}, but the record's board is {size}");
         }
@@ -138,7 +187,10 @@ impl SubjectArgs {
         ensure!(count <= places.len(), "--move {count}: there are only {} moves", places.len());
         line.truncate(places.get(count).copied().unwrap_or(line.len()));
 
-        let replay = record.replay(&line, record.settle(self.rule, &mut warnings));
+        let replay = record.replay(
+            &line,
+            record.settle(self.rule.or(record.rule).or(self.usual_rule), &mut warnings),
+        );
         let rows = self.reading.rows.unwrap_or(if is_bare { Rows::Top } else { Rows::Bottom });
         warn(warnings.iter().chain(&replay.warnings(count, rows)));
         warnings.extend(replay.warnings(count, Rows::Top));
@@ -146,12 +198,11 @@ impl SubjectArgs {
         Ok(Subject { replay, words: Words { rows, size }, is_record, warnings })
     }
 
-    fn played(&self, moves: &str) -> Result<Record> {
-        let (size, rows) =
-            (self.reading.size.unwrap_or(Size::STANDARD), self.reading.rows.unwrap_or(Rows::Top));
+    fn played(&self, moves: &str, rows: Rows, usual_rule: Rule) -> Result<Record> {
+        let size = self.reading.size.unwrap_or(Size::STANDARD);
         let read = || {
             let mut record = moves::record(moves, Some(size), rows)?;
-            let rule = *record.rule.insert(self.rule.unwrap_or_default());
+            let rule = *record.rule.insert(self.rule.unwrap_or(usual_rule));
             let replay = record.replay(&record.variation(&[])?, rule);
             match replay.illegal {
                 Some(illegal) => {
@@ -212,11 +263,15 @@ impl Subject {
 
     pub fn diagram(&self) -> String {
         let (game, position) = (&self.replay.game, self.replay.game.position());
+        let name = self
+            .replay
+            .opening()
+            .map_or(String::new(), |named| format!("The opening is {named}.\n"));
         let legend = if position.fouls().is_empty() { "" } else { ", ! a foul" };
         let turn =
             game.outcome().map_or(format!(", {} to move", game.to_move()), |_| String::new());
         format!(
-            "{}\n{} {}{turn} (X is black, O white{legend})\n",
+            "{}\n{} {}{turn} (X is black, O white{legend})\n{name}",
             position.diagram(self.words.rows),
             game.rule(),
             game.size()
@@ -230,6 +285,7 @@ impl Subject {
         answer["size"] = json!([position.size().width(), position.size().height()]);
         answer["to_move"] = json!(position.to_move);
         answer["fouls"] = json!(position.fouls());
+        answer["opening"] = crate::study::json::opening(self.replay.opening());
         answer["warnings"] = json!(self.warnings);
         answer
     }

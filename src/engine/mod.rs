@@ -1,10 +1,11 @@
 //! A position and limits go in; progress and a move come out. Everything that wants a move asks here.
 
 pub mod bench;
+pub mod book;
+mod decisions;
 mod level;
-pub mod opening;
 mod per_rule;
-mod swap2;
+pub mod starts;
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -15,14 +16,14 @@ use anyhow::{Context, Result, ensure};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
-    game::{Position, Rule},
+    game::{Point, Position, Rule},
     net::{Evaluator, Net, Weights},
     search::{self, Limits, Observer, Report, STACK_BYTES, Score, Start, TranspositionTable},
 };
 
+pub use decisions::{Balance, Purse};
 pub use level::Level;
 pub use per_rule::PerRule;
-pub use swap2::Swap2Choice;
 
 pub const MAX_THREADS: usize = 256;
 pub const DEFAULT_TABLE_BYTES: usize = 48 << 20;
@@ -97,6 +98,15 @@ impl Engine {
         let mut evaluator = Evaluator::new(self.net(position.rule), position);
         let hidden = evaluator.hidden(position.to_move);
         Score::estimate(evaluator.evaluation(&hidden).value)
+    }
+
+    /// Every legal move, the policy's favourite first.
+    pub fn likely_moves(&mut self, position: &Position) -> Vec<Point> {
+        let mut evaluator = Evaluator::new(self.net(position.rule), position);
+        let hidden = evaluator.hidden(position.to_move);
+        let mut moves = evaluator.policy(&hidden, position.legal_moves());
+        moves.sort_by_key(|&(point, logit)| (-logit, point));
+        moves.into_iter().map(|(point, _)| point).collect()
     }
 
     /// Searches until a limit is reached. It fails on a full board, and if the search panics.

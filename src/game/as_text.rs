@@ -2,7 +2,10 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Color, Point, Rule, Size};
+use super::{
+    Color, Point, Rule, Size,
+    opening::{Action, OpeningRule},
+};
 
 macro_rules! as_text {
     ($($type:ty),*) => {$(
@@ -23,7 +26,7 @@ macro_rules! as_text {
 #[cfg(feature = "workbench")]
 pub(crate) use as_text;
 
-as_text!(Color, Rule, Size);
+as_text!(Action, Color, OpeningRule, Rule, Size);
 
 /// `[x, y]`. Reading one back takes a board to check it against.
 impl Serialize for Point {

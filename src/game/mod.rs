@@ -10,6 +10,7 @@ mod history;
 mod league;
 #[expect(missing_docs)]
 pub mod notation;
+pub mod opening;
 #[expect(missing_docs)]
 mod position;
 #[expect(missing_docs)]

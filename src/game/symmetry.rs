@@ -17,32 +17,76 @@ pub struct Symmetries {
     maps: Vec<(u64, [i64; 2])>,
 }
 
+/// A turn or mirror about the top left corner.
+fn turned(point: Point, number: u64) -> [i64; 2] {
+    let [x, y] = [(point.x(), 1), (point.y(), 2)]
+        .map(|(at, bit)| if number & bit == 0 { at as i64 } else { -(at as i64) });
+    if number & 4 == 0 { [x, y] } else { [y, x] }
+}
+
 impl Symmetries {
     /// Those of the whole board.
     pub fn of_board(position: &Position) -> Self {
-        let size = position.size();
-        let keeps = |&number: &u64| {
-            size.points().all(|point| position.at(point) == position.at(image(point, number, size)))
+        Self::keeping(position, &position.size().points().collect::<Vec<_>>())
+    }
+
+    /// Those of the stones alone, whose axis need not pass through the centre.
+    pub fn of_stones(position: &Position) -> Self {
+        let stones: Vec<_> = position
+            .size()
+            .points()
+            .filter(|&point| position.at(point).color().is_some())
+            .collect();
+        if stones.is_empty() { Self::of_board(position) } else { Self::keeping(position, &stones) }
+    }
+
+    fn keeping(position: &Position, points: &[Point]) -> Self {
+        let corner = |number| {
+            [0, 1].map(|axis| {
+                points.iter().map(|&point| turned(point, number)[axis]).min().unwrap_or(0)
+            })
         };
-        Self { size, maps: (1..8).filter(keeps).map(|number| (number, [0; 2])).collect() }
+        let (mut symmetries, home) = (Self { size: position.size(), maps: Vec::new() }, corner(0));
+        for (number, moved) in (1..8).map(|number| (number, corner(number))) {
+            let map = (number, [home[0] - moved[0], home[1] - moved[1]]);
+            let is_kept = |&point: &Point| {
+                symmetries
+                    .apply(map, point)
+                    .is_some_and(|twin| position.at(twin) == position.at(point))
+            };
+            if points.iter().all(is_kept) {
+                symmetries.maps.push(map);
+            }
+        }
+        symmetries
+    }
+
+    fn apply(&self, (number, [across, down]): (u64, [i64; 2]), point: Point) -> Option<Point> {
+        let [x, y] = turned(point, number);
+        self.size.point(x + across, y + down).ok()
     }
 
     /// The other points that are equal to this one, in reading order.
     pub fn twins(&self, point: Point) -> Vec<Point> {
-        let twin = |&(number, [across, down]): &(u64, [i64; 2])| {
-            let image = image(point, number, self.size);
-            self.size.point(image.x() as i64 + across, image.y() as i64 + down).ok()
-        };
-        let mut twins: Vec<_> =
-            self.maps.iter().filter_map(twin).filter(|&twin| twin != point).collect();
+        let mut twins: Vec<_> = self
+            .maps
+            .iter()
+            .filter_map(|&map| self.apply(map, point))
+            .filter(|&twin| twin != point)
+            .collect();
         twins.sort();
         twins.dedup();
         twins
     }
 
-    /// Whether the point comes before all its twins, and so can stand for them.
+    /// Whether the point stands for its twins: the nearest to the middle does, and then the first.
     pub fn is_first(&self, point: Point) -> bool {
-        self.twins(point).first().is_none_or(|&twin| point < twin)
+        let rank = |point: Point| {
+            let [across, down] = [(point.x(), self.size.width()), (point.y(), self.size.height())]
+                .map(|(at, side)| (2 * at + 1).abs_diff(side));
+            (across * across + down * down, point)
+        };
+        self.twins(point).into_iter().all(|twin| rank(point) < rank(twin))
     }
 }
 

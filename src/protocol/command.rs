@@ -28,6 +28,14 @@ pub enum Command {
     BestMoves(usize),
     UnblockAll,
     ClearTable,
+    /// So many moves, to come near this score.
+    Balance(usize, i32),
+    /// Any of Yixin-Board's three steps: the board tells which.
+    YixinSwap2 {
+        from_empty: bool,
+    },
+    /// The rule and the actions so far.
+    Opening(String),
     /// Answered with `ERROR`.
     Malformed(String),
     /// Answered with `UNKNOWN`.
@@ -40,6 +48,8 @@ pub enum List {
     /// As `Board`, but with no move asked for.
     QuietBoard,
     Swap2,
+    /// One of Yixin-Board's steps, and the number of fifth moves.
+    Soosyrv(u8, usize),
     Block,
     Unblock,
 }
@@ -68,7 +78,7 @@ pub enum Parser {
     Skipping,
 }
 
-enum Opening {
+enum Head {
     Whole(Command),
     List(List),
 }
@@ -114,8 +124,8 @@ impl Parser {
             (mut state, Some(opening)) => {
                 state.finish(&mut emit);
                 match opening {
-                    Opening::Whole(command) => emit(command),
-                    Opening::List(list) => *self = Self::Listing(list, Ok(Vec::new())),
+                    Head::Whole(command) => emit(command),
+                    Head::List(list) => *self = Self::Listing(list, Ok(Vec::new())),
                 }
             }
         }
@@ -130,25 +140,38 @@ impl Parser {
 }
 
 /// `None` if the word is no command.
-fn open(word: &str, rest: &str) -> Option<Opening> {
+fn open(word: &str, rest: &str) -> Option<Head> {
     let malformed = |wanted: &str| {
         Command::Malformed(format!("{word} takes {wanted}, not {:?}", excerpt(rest)))
     };
     let at_point = |command: fn([i64; 2]) -> Command| {
         parse_numbers(rest).map_or_else(|| malformed("a point such as 7,7"), command)
     };
-    Some(Opening::Whole(match word {
-        "BOARD" => return Some(Opening::List(List::Board)),
-        "YXBOARD" => return Some(Opening::List(List::QuietBoard)),
-        "SWAP2BOARD" => return Some(Opening::List(List::Swap2)),
-        "YXBLOCK" => return Some(Opening::List(List::Block)),
-        "YXBLOCKUNDO" => return Some(Opening::List(List::Unblock)),
+    Some(Head::Whole(match word {
+        "BOARD" => return Some(Head::List(List::Board)),
+        "YXBOARD" => return Some(Head::List(List::QuietBoard)),
+        "SWAP2BOARD" => return Some(Head::List(List::Swap2)),
+        "YXBLOCK" => return Some(Head::List(List::Block)),
+        "YXBLOCKUNDO" => return Some(Head::List(List::Unblock)),
+        "YXSOOSORVSTEP1" => Command::List(List::Soosyrv(1, 0), Vec::new()),
+        _ if let Some(Ok(step @ 2..=6)) = word.strip_prefix("YXSOOSORVSTEP").map(str::parse) => {
+            return Some(Head::List(List::Soosyrv(step, rest.parse().unwrap_or(0))));
+        }
+        "YXSWAP2STEP1" | "YXSWAP2STEP2" | "YXSWAP2STEP3" => {
+            Command::YixinSwap2 { from_empty: word.ends_with('1') }
+        }
+        "YXBALANCEONE" | "YXBALANCETWO" => match if rest.is_empty() { Ok(0) } else { rest.parse() }
+        {
+            Ok(score) => Command::Balance(if word.ends_with("ONE") { 1 } else { 2 }, score),
+            Err(_) => malformed("a score"),
+        },
+        "OPENING" => Command::Opening(rest.to_owned()),
         "START" | "RECTSTART" => {
             let sides = rest.split([',', ' ', '\t']).filter(|side| !side.is_empty());
             let size = match sides.map(str::parse).collect::<Result<Vec<usize>, _>>().as_deref() {
                 Ok(&[side]) if word == "START" => Size::square(side),
                 Ok(&[width, height]) => Size::new(width, height),
-                _ => return Some(Opening::Whole(malformed("a board size"))),
+                _ => return Some(Head::Whole(malformed("a board size"))),
             };
             size.map_or_else(|error| Command::Malformed(error.to_string()), Command::Start)
         }

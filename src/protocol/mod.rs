@@ -6,6 +6,7 @@
 mod command;
 mod input;
 pub mod lines;
+pub mod openings;
 mod output;
 mod report;
 mod session;
@@ -18,12 +19,20 @@ use std::{
     thread,
 };
 
-use crate::{engine::Level, net::Weights};
+use rand::SeedableRng;
+
+use crate::{
+    engine::{Level, book::Book},
+    net::Weights,
+};
 
 pub struct Options {
     pub weights: Arc<Weights>,
     pub threads: usize,
     pub level: Level,
+    pub book: Option<Book>,
+    /// Makes the engine's choices the same in every run.
+    pub seed: Option<u64>,
     /// Receives both sides of the conversation.
     pub log: Option<File>,
 }
@@ -45,5 +54,7 @@ pub fn serve(
 
     let settings = settings::Settings::new(options.threads, options.level);
     let mut session = session::Session::new(options.weights, settings, &signals, &output);
+    session.book = options.book;
+    options.seed.inspect(|&seed| session.rng = SeedableRng::seed_from_u64(seed));
     requests.into_iter().for_each(|request| session.answer(request));
 }

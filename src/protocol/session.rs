@@ -10,21 +10,30 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use rand::rngs::Xoshiro256PlusPlus;
+
 use super::{
     command::{Command, List},
     input::{Request, Signals},
+    openings,
     output::Output,
     report::{Ponderer, Reporter},
     settings::Settings,
 };
 use crate::{
-    engine::{DEFAULT_TABLE_BYTES, Engine, Level, MAX_THREADS, Swap2Choice},
-    game::{Color, Game, Point, Position, Rule, Size, Square, notation::format_pairs},
+    engine::{DEFAULT_TABLE_BYTES, Engine, Level, MAX_THREADS, Purse, book::Book},
+    game::{
+        Color, Point, Position, Rule, Size, Square,
+        notation::format_pairs,
+        opening::{Action, Area, Opening},
+    },
     net::Weights,
-    search::Limits,
+    search::{Limits, Report, Score},
 };
 
 pub struct Session<'a> {
+    pub book: Option<Book>,
+    pub rng: Xoshiro256PlusPlus,
     engine: Engine,
     settings: Settings,
     signals: &'a Signals,
@@ -56,6 +65,8 @@ impl<'a> Session<'a> {
         let engine = Engine::new(weights, DEFAULT_TABLE_BYTES).surviving_panics();
         let start = Instant::now();
         Self {
+            book: None,
+            rng: rand::make_rng(),
             engine,
             settings,
             signals,
@@ -116,6 +127,27 @@ impl<'a> Session<'a> {
                 self.blocked.retain(|point| !points.contains(point));
                 self.blocked.extend(points.into_iter().filter(|_| list == List::Block));
             }
+            Command::List(List::Soosyrv(6, _), rows) => {
+                return self.keep_fifth(&self.points(&rows)?);
+            }
+            Command::List(List::Soosyrv(step, count), rows) => {
+                return self.yixin_step(&openings::soosyrv(
+                    step,
+                    count,
+                    &self.points(&rows)?,
+                    &self.position()?,
+                )?);
+            }
+            Command::YixinSwap2 { from_empty } => {
+                let board = self.position()?;
+                let stones = if from_empty { Vec::new() } else { openings::in_turn(&board) };
+                return self.yixin_step(&openings::swap2(&stones, &board)?);
+            }
+            Command::Opening(text) => {
+                let actions = self.decide(&openings::read(&text, &self.position()?)?)?;
+                return Ok(Reply::Move(openings::write(&actions)));
+            }
+            Command::Balance(moves, score) => return self.balance(moves, score),
             Command::BestMoves(count) => return self.make_move(self.position()?, count),
             Command::ShowFouls => return self.list_fouls(),
             Command::ShowInfo => {
@@ -248,13 +280,21 @@ impl<'a> Session<'a> {
         let (limits, reporter) = self.prepare(&position);
         let time = limits.time.map(|time| if lines > 1 { time.unhurried() } else { time });
         let limits = Limits { time, lines, excluded: self.blocked.clone(), ..limits };
-        let report = self.engine.play(
-            &position,
-            &limits,
-            self.settings.level,
-            &mut rand::rng(),
-            &reporter,
-        )?;
+        let book = self.book.as_mut().filter(|_| lines == 1 && self.settings.level == Level::FULL);
+        let report =
+            match book.and_then(|book| book.choose(&position, &self.blocked, &mut self.rng)) {
+                Some(line) => {
+                    self.output.send("MESSAGE from the book");
+                    Report::unsearched(line)
+                }
+                None => self.engine.play(
+                    &position,
+                    &limits,
+                    self.settings.level,
+                    &mut self.rng,
+                    &reporter,
+                )?,
+            };
         reporter.summarise(&report);
         let mover = position.to_move;
         position.place(report.best_move())?;
@@ -262,20 +302,58 @@ impl<'a> Session<'a> {
         Ok(Reply::Move(format_pairs(&[report.best_move()])))
     }
 
+    fn decide(&mut self, opening: &Opening) -> Result<Vec<Action>> {
+        let (limits, reporter) = self.prepare(opening.game().position());
+        let actions =
+            Purse::new(&mut self.engine, &limits, &reporter).decide(opening, &mut self.rng)?;
+        let mut after = opening.clone();
+        actions.iter().try_for_each(|&action| after.apply(action))?;
+        (self.position, self.ours) = (Some(after.game().position().clone()), None);
+        Ok(actions)
+    }
+
+    /// To take white, Gomocup's protocol has the engine play white's move.
     fn swap2(&mut self, stones: &[Point]) -> Result<Reply> {
-        let game = Game::from_moves(self.settings.rule()?, self.size()?, stones)?;
-        let (limits, reporter) = self.prepare(game.position());
-        let choice = self.engine.swap2(&game, &limits, &mut rand::rng(), &reporter)?;
-        let mut position = game.position().clone();
-        let reply = match choice {
-            Swap2Choice::Swap => Reply::Move("SWAP".to_owned()),
-            Swap2Choice::Place(points) => {
-                points.iter().try_for_each(|&point| position.place(point))?;
-                Reply::Move(format_pairs(&points))
-            }
+        let mut opening = openings::swap2(stones, &self.position()?)?;
+        let (us, actions) = (opening.actor(), self.decide(&opening)?);
+        let [choice @ (Action::Swap | Action::Stay)] = actions[..] else {
+            return Ok(Reply::Move(format_pairs(&openings::stones_of(&actions))));
         };
+        opening.apply(choice)?;
+        match opening.color_of(us) {
+            Color::Black => Ok(Reply::Move("SWAP".to_owned())),
+            Color::White => self.make_move(self.position()?, 1),
+        }
+    }
+
+    fn yixin_step(&mut self, opening: &Opening) -> Result<Reply> {
+        Ok(Reply::Move(openings::yixin_lines(opening, &self.decide(opening)?).join("\n")))
+    }
+
+    /// Yixin-Board lets people offer fifths that are the same, so these are not checked.
+    fn keep_fifth(&mut self, points: &[Point]) -> Result<Reply> {
+        let (stones, offers) =
+            points.split_at_checked(4).context("step 6 takes four stones and the offers")?;
+        let opening = openings::soosyrv(5, 1, stones, &self.position()?)?;
+        let (limits, reporter) = self.prepare(opening.game().position());
+        let kept = Purse::new(&mut self.engine, &limits, &reporter)
+            .keep(opening.game().position(), offers)?;
+        Ok(Reply::Move(format!("MESSAGE SOOSORV MOVE5C {} {}", kept.x(), kept.y())))
+    }
+
+    fn balance(&mut self, moves: usize, score: i32) -> Result<Reply> {
+        let (mut position, areas) = (self.position()?, vec![Area::Anywhere; moves]);
+        let (limits, reporter) = self.prepare(&position);
+        let found = Purse::new(&mut self.engine, &limits, &reporter).balance(
+            &position,
+            &areas,
+            Score::estimate(score),
+            &mut self.rng,
+        )?;
+        self.output.send(&format!("MESSAGE balance ev {}", found.score));
+        found.stones.iter().try_for_each(|&point| position.place(point))?;
         (self.position, self.ours) = (Some(position), None);
-        Ok(reply)
+        Ok(Reply::Move(format_pairs(&found.stones)))
     }
 
     fn ponder(&mut self) {

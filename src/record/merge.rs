@@ -54,8 +54,7 @@ impl Record {
                 }
                 places.push(place);
             }
-            let end = record.main_line().last().unwrap_or(record.root());
-            tree.add_comment(places[end.0 as usize], &record.heading());
+            tree.add_comment(places[record.end().0 as usize], &record.heading());
         }
         Ok(tree)
     }

@@ -8,6 +8,7 @@ use super::{Move, NodeId, Note, Record, rule_names, tree::rectangle};
 use crate::game::{
     Color, Game, Illegal, Point, Position, Rule, Square,
     notation::{Rows, excerpt},
+    opening::{OpeningRule, names::Named},
 };
 
 pub(crate) struct Replay {
@@ -51,6 +52,14 @@ impl Record {
         });
         warnings.extend(self.size_warning());
         rule
+    }
+
+    pub(crate) fn opening_rule(&self) -> Option<OpeningRule> {
+        let name = self.property("OPENING").or_else(|| self.property("RU"))?;
+        // Soosyrv-5, Taraguchi-7 and their like differ only in the number of fifth moves.
+        name.parse()
+            .ok()
+            .or_else(|| name.split(|c: char| !c.is_alphabetic()).find_map(|word| word.parse().ok()))
     }
 
     pub(crate) fn size_warning(&self) -> Option<String> {
@@ -127,6 +136,21 @@ impl Step {
 }
 
 impl Replay {
+    pub fn opening(&self) -> Option<Named> {
+        let is_plain = |(number, step): &(usize, &Step)| {
+            step.before.stone_count() == *number && step.color() == Color::of_move(*number)
+        };
+        let moves: Vec<_> = self
+            .steps
+            .iter()
+            .enumerate()
+            .take(3)
+            .take_while(is_plain)
+            .filter_map(|(_, step)| step.point)
+            .collect();
+        Named::of(&moves, self.game.size())
+    }
+
     /// What is amiss in a line of this many moves.
     pub fn warnings(&self, moves: usize, rows: Rows) -> Vec<String> {
         let repeats = |two: &[Step]| {

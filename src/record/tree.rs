@@ -225,6 +225,11 @@ impl Record {
         })
     }
 
+    /// The main line's last node.
+    pub(crate) fn end(&self) -> NodeId {
+        self.main_line().last().unwrap_or(self.root())
+    }
+
     pub(crate) fn depth(&self, node: NodeId) -> usize {
         self.at(node).depth.into()
     }

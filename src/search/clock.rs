@@ -70,6 +70,10 @@ impl Budget {
         Self { hurry_forced_moves: true, ..Self::exactly(time) }
     }
 
+    pub fn is_over(self) -> bool {
+        self.is_spent(None)
+    }
+
     /// As long again, starting now.
     pub fn again(self) -> Self {
         Self { start: Instant::now(), ..self }

@@ -14,7 +14,7 @@ use super::{
 };
 
 /// Files that no export should take the place of: how they begin, or what they are called.
-const STORE_HEADERS: [&[u8]; 2] = [b"TENGENSP", b"SQLite format 3\0"];
+const STORE_HEADERS: [&[u8]; 3] = [b"TENGENSP", b"TENGENBK", b"SQLite format 3\0"];
 const STORE_NAMES: [&str; 3] = ["match.json", "games.jsonl", "evolve.json"];
 
 /// Knows what a command reads and writes, and refuses an output that would destroy any of it.

@@ -1,4 +1,4 @@
-//! A position's best moves, without repeating those that its symmetry makes equal.
+//! A position's best moves, without repeating those that a symmetry makes equal.
 
 use anyhow::Result;
 
@@ -8,14 +8,18 @@ use crate::{
     search::{Limits, Observer, Report},
 };
 
+/// The least win rate of a fifth move that black can be content with.
+pub const PLAYABLE: f32 = 0.35;
+
 /// Each line's move stands for its twins too.
 pub fn analyze(
     engine: &mut Engine,
     position: &Position,
+    symmetries: &Symmetries,
     limits: &Limits,
     observer: &dyn Observer,
 ) -> Result<Report> {
-    let (symmetries, mut limits) = (Symmetries::of_board(position), limits.clone());
+    let mut limits = limits.clone();
     limits
         .excluded
         .extend(position.points_with(Square::Empty).filter(|&point| !symmetries.is_first(point)));

@@ -4,7 +4,10 @@ use anyhow::{Result, ensure};
 
 use crate::{
     engine::Engine,
-    game::{Color, Game, Outcome, Point, Position},
+    game::{
+        Color, Game, Outcome, Point, Position,
+        opening::{self, Area, OpeningRule},
+    },
     record::{NodeId, Step},
     search::{Limits, Line, Observer, Score},
 };
@@ -26,6 +29,8 @@ pub struct ReviewedMove {
     pub score: Score,
     /// Never worse than the move played, which it may begin with.
     pub best: Line,
+    /// Whether the opening rule forced it, or had it played for balance rather than to win.
+    pub is_by_rule: bool,
 }
 
 /// From when the game could no longer be saved.
@@ -41,7 +46,7 @@ impl ReviewedMove {
     }
 
     pub fn is_mistake(&self) -> bool {
-        self.best.score.win_rate() - self.score.win_rate() >= MISTAKE
+        !self.is_by_rule && self.best.score.win_rate() - self.score.win_rate() >= MISTAKE
     }
 }
 
@@ -50,6 +55,7 @@ impl Review {
     /// `limits` is called once for each move.
     pub(crate) fn of(
         steps: &[Step],
+        opening_rule: Option<OpeningRule>,
         engine: &mut Engine,
         mut limits: impl FnMut() -> Limits,
         observer: &dyn Observer,
@@ -67,7 +73,14 @@ impl Review {
             let score = (-score).delayed(1);
             // The move played is already judged, and more deeply than this search could.
             let time = limits.time.map(|time| time.again());
-            let limits = Limits { excluded: Vec::from_iter(step.point), time, ..limits };
+            let (area, is_by_rule) = opening_rule
+                .map_or((Area::Anywhere, false), |rule| ruling(rule, step.before.stone_count()));
+            let barred = step
+                .before
+                .size()
+                .points()
+                .filter(|&point| !area.contains(point, step.before.size()));
+            let limits = Limits { excluded: barred.chain(step.point).collect(), time, ..limits };
             let other = engine.think(&step.before, &limits, observer)?.lines.remove(0);
             ensure!(!observer.should_stop(), "the review was stopped");
             let is_better = other.score > score && step.before.check_move(other.moves[0]).is_ok();
@@ -84,9 +97,16 @@ impl Review {
                 point: step.point,
                 score,
                 best,
+                is_by_rule,
             });
         }
         moves.reverse();
+        // A record does not say whether two stones were added under swap2, but they leave an even game.
+        if opening_rule == Some(OpeningRule::Swap2)
+            && moves.get(4).is_some_and(|fifth| (fifth.score.win_rate() - 0.5).abs() < MISTAKE)
+        {
+            moves[3..5].iter_mut().for_each(|step| step.is_by_rule = true);
+        }
         Ok(Self { moves })
     }
 
@@ -103,6 +123,21 @@ impl Review {
             loser,
             after: self.moves.iter().rposition(was_open).map_or(0, |index| index + 1),
         })
+    }
+}
+
+/// Where the stone after so many may go, and whether the rule, more than the player, chose it.
+fn ruling(rule: OpeningRule, stones: usize) -> (Area, bool) {
+    let script = rule.script().iter().enumerate();
+    let mut placings =
+        script.filter(|(_, step)| matches!(step, opening::Step::Stone(..) | opening::Step::Keep));
+    match placings.nth(stones) {
+        Some((place, &opening::Step::Stone(_, area))) => {
+            let is_free =
+                rule.script()[place..].iter().all(|step| matches!(step, opening::Step::Stone(..)));
+            (area, !is_free || area == Area::Within(0))
+        }
+        other => (Area::Anywhere, other.is_some()),
     }
 }
 

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{Review, ReviewedMove};
 use crate::{
     game::{Point, Position, Size, notation::Rows, symmetry::Symmetries},
-    record::Record,
+    record::{Note, Record},
     search::{Line, Report, Score},
 };
 
@@ -28,6 +28,11 @@ pub fn chances(score: Score) -> String {
     }
 }
 
+/// The same, short enough for a point of the board: `63%`, `W7` or `L6`.
+pub fn label(score: Score) -> String {
+    chances(score).replace("wins in ", "W").replace("loses in ", "L")
+}
+
 impl Words {
     pub fn name(self, point: impl Into<Option<Point>>) -> String {
         point.into().map_or("pass".to_owned(), |point| self.line(&[point]))
@@ -41,8 +46,7 @@ impl Words {
         self.line(&line.moves[..line.moves.len().min(SHOWN_MOVES)])
     }
 
-    pub fn best_moves(self, report: &Report, position: &Position) -> String {
-        let symmetries = Symmetries::of_board(position);
+    pub fn best_moves(self, report: &Report, symmetries: &Symmetries) -> String {
         let row = |(rank, line): (usize, &Line)| {
             let twins = symmetries.twins(line.moves[0]);
             let twins = if twins.is_empty() {
@@ -99,6 +103,28 @@ impl Words {
         };
         let rows: String = (1..).zip(&review.moves).map(row).collect();
         format!("Each move, and the mover's chances after it:\n{rows}\n{}", self.conclusion(review))
+    }
+
+    /// Adds each line at the end of the record, with its value as a label.
+    pub fn add_lines(
+        self,
+        record: &mut Record,
+        lines: &[Line],
+        position: &Position,
+        conclusion: &str,
+    ) -> Result<()> {
+        let end = record.end();
+        record.add_comment(end, conclusion);
+        for (rank, Line { score, moves }) in (1..).zip(lines) {
+            record.note(end, Note::Label(moves[0], label(*score)));
+            let first = record.add_line(end, position.to_move, [Some(moves[0])])?;
+            record.add_comment(
+                first,
+                &format!("{rank}. {}: {}", self.name(moves[0]), chances(*score)),
+            );
+            record.add_line(end, position.to_move, moves.iter().copied().map(Some))?;
+        }
+        Ok(())
     }
 
     /// Adds a comment to each move that was reviewed, and the better line beside each mistake.

@@ -8,7 +8,7 @@ use rand::{Rng, RngExt, seq::IndexedRandom};
 use super::data::{self, PlayedGame, Turn};
 use crate::{
     arena::book,
-    engine::{Engine, opening::tournament_length},
+    engine::{Engine, starts::tournament_length},
     game::{Game, League, Point, Position},
     net::VALUE_UNIT,
     pattern::{Board, Threat},

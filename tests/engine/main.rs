@@ -2,6 +2,7 @@
 
 mod api;
 mod net;
+mod openings;
 mod oracle;
 mod patterns;
 mod protocol;

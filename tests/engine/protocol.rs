@@ -16,7 +16,14 @@ use tengen::internals::{
 use crate::{cases, rng};
 
 fn options() -> Options {
-    Options { weights: Weights::embedded(), threads: 1, level: Level::FULL, log: None }
+    Options {
+        weights: Weights::embedded(),
+        threads: 1,
+        level: Level::FULL,
+        book: None,
+        seed: Some(1),
+        log: None,
+    }
 }
 
 /// The report of a panic is none, so that no test passes over it.
@@ -37,7 +44,7 @@ fn replies(input: Vec<u8>) -> Vec<String> {
 #[test]
 fn arbitrary_bytes_get_only_lines_of_the_protocol() {
     let words = "START RECTSTART RESTART BEGIN TURN PLAY TAKEBACK BOARD YXBOARD SWAP2BOARD DONE DONE yxnbest \
-        yxblock yxshowforbid yxshowinfo yxother 5 6,7 1,2 3,3 4,0 2,2,1 1,3,2 0,0,3 -1 99999999999999999999";
+        yxblock yxshowforbid yxshowinfo yxother yxbalancetwo yxswap2step2 yxsoosorvstep6 OPENING swap2 5 6,7 1,2 3,3 4,0 2,2,1 1,3,2 0,0,3 -1 99999999999999999999";
     let keys = "rule timeout_turn timeout_match time_left max_memory hash_size max_node max_depth strength";
     let [words, keys] = [words, keys].map(|list| list.split_whitespace().collect::<Vec<_>>());
     for seed in cases(40) {

@@ -5,6 +5,7 @@ mod duel;
 mod evolve;
 mod gpu;
 mod mishaps;
+mod openings;
 mod outputs;
 mod play;
 mod records;

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::{Cancel, ClientId, Hub, Job, Outbox, refusal};
 use crate::{
     engine::{Engine, Level},
-    game::{Position, notation::Rows},
+    game::{Position, notation::Rows, symmetry::Symmetries},
     record::{self, Collection, Hints, Record},
     search::{Budget, Limits, Observer, Report, STACK_BYTES},
     study::{Review, json, words::Words},
@@ -71,8 +71,8 @@ impl Hub {
                 return Ok(tagged("analysis", tag, json!({ "lines": lines })));
             };
             let limits = Limits { time: Some(Budget::exactly(ANALYSIS_TIME)), lines: LINES, ..Limits::default() };
-            let report = crate::study::analyze(&mut engine, game.position(), &limits, &Live { reporter, tag, position: game.position() })?;
-            Ok(tagged("analysis", tag, json::analysis(&report, game.position())))
+            let report = crate::study::analyze(&mut engine, game.position(), &Symmetries::of_board(game.position()), &limits, &Live { reporter, tag, position: game.position() })?;
+            Ok(tagged("analysis", tag, json::analysis(&report, &Symmetries::of_board(game.position()))))
         })?);
         Ok(())
     }
@@ -103,7 +103,7 @@ impl Hub {
             };
             let record = Record::from(&*game);
             let steps = record.replay(&record.variation(&[])?, game.rule()).steps;
-            let review = Review::of(&steps, &mut engine, limits, &reporter.cancel)?;
+            let review = Review::of(&steps, None, &mut engine, limits, &reporter.cancel)?;
             let mut answer = tagged("review", tag, json::review(&review));
             answer["conclusion"] =
                 json!(Words { rows: Rows::Top, size: game.size() }.conclusion(&review));
@@ -206,7 +206,11 @@ impl Observer for Live<'_> {
 
     fn progress(&self, report: &Report) {
         if report.elapsed >= SHOWN_AFTER {
-            self.reporter.send(tagged("analysis", self.tag, json::analysis(report, self.position)));
+            self.reporter.send(tagged(
+                "analysis",
+                self.tag,
+                json::analysis(report, &Symmetries::of_board(self.position)),
+            ));
         }
     }
 }
