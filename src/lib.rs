@@ -24,6 +24,8 @@
 #![deny(missing_docs)]
 
 // The rooms, as ARCHITECTURE.md orders them. Only those with a public item document every one.
+mod platform;
+
 mod game;
 
 #[expect(missing_docs)]
@@ -57,6 +59,9 @@ mod study;
 mod table;
 
 mod api;
+
+#[cfg(all(target_family = "wasm", feature = "site"))]
+mod site;
 
 #[cfg(feature = "workbench")]
 mod arena;

@@ -5,31 +5,38 @@ import { svg } from "./dom.js";
 /** @typedef {[number, number]} Point */
 /** @typedef {{ at: Point, kind: string, text?: string }} Mark */
 /**
- * @typedef {object} Picture
+ * @typedef {object} Frame
  * @property {number} width
  * @property {number} height
- * @property {Point[]} moves
- * @property {string | null} [first] Who made the first move, if not black.
- * @property {Point[][]} [stones] Black's and white's, from before the first move.
- * @property {boolean} [numbers]
  * @property {boolean} [holes] A Connect Four frame instead of lines.
+ * @property {boolean} [fromTop] Whether row 1 is at the top, as in Gomocup's tools.
+ * @property {number} [turns] Quarter turns clockwise, after any mirroring.
+ * @property {boolean} [mirrored]
+ */
+/**
+ * @typedef {object} Contents
+ * @property {{ point: Point, color: string, number: number | null }[]} stones
+ * @property {boolean} [numbers]
  * @property {Point[]} [line] The winning line.
  * @property {Mark[]} [marks]
+ * @property {Point[][]} [strokes] The ends of lines to draw over the stones.
  */
 
 export const COLORS = ["black", "white"];
-const EDGE = 1.1;
+/** The margins: with labels, and without. */
+const [WIDE, NARROW] = [1.1, 0.65];
 
 /**
  * @param {Point} point
+ * @param {Frame} frame
  * @returns {string}
  */
-export function pointName([x, y]) {
-  return String.fromCharCode(97 + x) + (y + 1);
+export function pointName([x, y], { height, fromTop }) {
+  return String.fromCharCode(97 + x) + (fromTop ? y + 1 : height - y);
 }
 
 /**
- * @param {string} text Pos notation, such as `h8i9`.
+ * @param {string} text Pos notation, such as `h8i9`, with rows from the top.
  * @returns {Point[]}
  */
 export function parsePos(text) {
@@ -37,69 +44,72 @@ export function parsePos(text) {
 }
 
 /**
- * Text is set large and scaled down, because browsers misplace fonts of under a pixel.
- * @param {Point} point
- * @param {string} text
- * @param {string} kind
- * @returns {SVGElement}
+ * @param {Point[]} moves
+ * @returns {Contents["stones"]}
  */
-function caption([x, y], text, kind = "") {
-  return svg("text", { class: kind, transform: `translate(${x} ${y}) scale(0.01)` }, text);
+export function stonesOf(moves) {
+  return moves.map((point, index) => ({ point, color: COLORS[index % 2], number: index + 1 }));
 }
 
 /**
- * @param {Picture} picture
- * @returns {SVGElement[]}
+ * From the board's coordinates to the picture's.
+ * @param {Frame} frame
+ * @returns {DOMMatrix}
  */
-function grid({ width, height, holes }) {
-  const [columns, rows] = [width, height].map((length) => [...Array(length).keys()]);
-  const labels = columns.map((x) => caption([x, -0.75], pointName([x, 0])[0], "label"));
-  if (holes) {
-    return [...labels, ...columns.flatMap((cx) => rows.map((cy) => svg("circle", { class: "hole", cx, cy, r: 0.42 })))];
-  }
-  const path = [...columns.map((x) => `M${x} 0V${height - 1}`), ...rows.map((y) => `M0 ${y}H${width - 1}`)];
-  const corners = Math.min(width, height) < 11 ? [] : [3, width - 4].flatMap((x) => [3, height - 4].map((y) => [x, y]));
-  const stars = [...corners, [width >> 1, height >> 1]];
-  return [
-    svg("path", { class: "grid", d: path.join("") }),
-    ...stars.map(([cx, cy]) => svg("circle", { class: "star", cx, cy, r: 0.09 })),
-    ...labels,
-    ...rows.map((y) => caption([-0.75, y], String(y + 1), "label")),
-  ];
-}
-
-/**
- * @param {Point} point
- * @param {string} kind
- * @param {string} text
- * @returns {SVGElement}
- */
-export function disc([x, y], kind, text) {
-  const attributes = { class: kind, transform: `translate(${x} ${y})`, "data-point": pointName([x, y]) };
-  return svg("g", attributes, svg("circle", { r: 0.45 }), caption([0, 0], text));
+export function orientation({ turns = 0, mirrored }) {
+  return new DOMMatrix().rotate(90 * turns).scale(mirrored ? -1 : 1, 1);
 }
 
 /**
  * @param {Element} board
- * @param {Picture} picture
+ * @param {Frame & Contents} picture
  */
 export function drawBoard(board, picture) {
-  const { width, height, moves, first, stones: preset = [], numbers, holes, line = [], marks = [] } = picture;
-  const far = holes ? EDGE : 0.7;
-  const [across, down] = [width - 1 + EDGE + far, height - 1 + EDGE + 0.7];
-  board.setAttribute("viewBox", `${-EDGE} ${-EDGE} ${across} ${down}`);
+  const { width, height, holes, stones, numbers, line = [], marks = [], strokes = [] } = picture;
+  const matrix = orientation(picture);
+  /** @type {(point: number[]) => number[]} */
+  const place = ([x, y]) => [matrix.a * x + matrix.c * y, matrix.b * x + matrix.d * y];
+  /** @type {(ends: number[][]) => string} */
+  const segment = ([from, to]) => `M${place(from)}L${place(to)}`;
+  /** @type {(point: number[], kind: string, r: number, text?: string) => SVGElement} */
+  const disc = (point, kind, r, text = "") => {
+    // Text is set large and scaled down, because browsers misplace fonts of under a pixel.
+    const caption = svg("text", { transform: `scale(${0.01 * Math.min(1, 3.2 / [...text].length)})` }, text);
+    return svg("g", { class: kind, transform: `translate(${place(point)})` }, svg("circle", { r }), caption);
+  };
+  /** @type {(point: Point, kind: string, text?: string) => SVGElement} */
+  const named = (point, kind, text) => {
+    const element = disc(point, kind, 0.45, text);
+    element.dataset.point = pointName(point, picture);
+    return element;
+  };
+
+  const [one, other] = [place([holes ? -NARROW : -WIDE, -NARROW]), place([width - 1 + NARROW, height - 1 + WIDE])];
+  const [x, y] = [0, 1].map((axis) => Math.min(one[axis], other[axis]));
+  const [across, down] = [0, 1].map((axis) => Math.abs(one[axis] - other[axis]));
+  const [columns, rows] = [width, height].map((length) => [...Array(length).keys()]);
+  const lines = [...columns.map((x) => segment([[x, 0], [x, height - 1]])), ...rows.map((y) => segment([[0, y], [width - 1, y]]))];
+  const corners = Math.min(width, height) < 11 ? [] : [3, width - 4].flatMap((x) => [3, height - 4].map((y) => [x, y]));
+  const grid = holes
+    ? columns.flatMap((x) => rows.map((y) => disc([x, y], "hole", 0.42)))
+    : [
+        svg("path", { class: "grid", d: lines.join("") }),
+        ...[...corners, [width >> 1, height >> 1]].map((point) => disc(point, "star", 0.09)),
+        ...rows.map((y) => disc([-0.75, y], "label", 0, pointName([0, y], picture).slice(1))),
+      ];
+  const [winners, last] = [new Set(line.map(String)), Math.max(...stones.map(({ number }) => number ?? 0))];
+  const marked = new Set(marks.map(({ at }) => String(at)));
+  board.setAttribute("viewBox", `${x} ${y} ${across} ${down}`);
   board.classList.toggle("holes", Boolean(holes));
-  const winners = new Set(line.map(pointName));
-  const stones = moves.map((point, index) => {
-    const isLast = index === moves.length - 1;
-    const kinds = ["stone", COLORS[(index + Number(first === "white")) % 2], isLast ? "last" : "", winners.has(pointName(point)) ? "winning" : ""];
-    return disc(point, kinds.join(" "), numbers ? String(index + 1) : isLast ? "●" : "");
-  });
   board.replaceChildren(
-    svg("rect", { class: "wood", x: -EDGE, y: -EDGE, width: across, height: down, rx: 0.25 }),
-    ...grid(picture),
-    ...preset.flatMap((points, side) => points.map((point) => disc(point, `stone ${COLORS[side]}`, ""))),
-    ...stones,
-    ...marks.map(({ at, kind, text = "" }) => disc(at, `mark ${kind}`, text)),
+    svg("rect", { class: "wood", x, y, width: across, height: down, rx: 0.25 }),
+    ...grid,
+    ...columns.map((x) => disc([x, height - 0.27], "label", 0, pointName([x, 0], picture)[0])),
+    ...stones.map(({ point, color, number }) => {
+      const kinds = ["stone", color, number === last ? "last" : "", winners.has(String(point)) ? "winning" : ""];
+      return named(point, kinds.join(" "), marked.has(String(point)) ? "" : numbers ? String(number ?? "") : number === last ? "●" : "");
+    }),
+    ...strokes.map((ends) => svg("path", { class: "stroke", d: segment(ends) })),
+    ...marks.map(({ at, kind, text }) => named(at, `mark ${kind}`, text)),
   );
 }

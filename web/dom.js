@@ -54,34 +54,6 @@ export function inputById(id) {
 }
 
 /**
- * @param {string} id
- * @param {() => unknown} action
- */
-export function onClick(id, action) {
-  byId(id).addEventListener("click", () => action());
-}
-
-/**
- * @param {string} id
- * @param {boolean} isEnabled
- */
-export function enable(id, isEnabled) {
-  byId(id).toggleAttribute("disabled", !isEnabled);
-}
-
-/**
- * @param {string} label
- * @param {() => void} action
- * @param {Attributes} attributes
- * @returns {HTMLElement}
- */
-export function button(label, action, attributes = {}) {
-  const element = html("button", { type: "button", ...attributes }, label);
-  element.addEventListener("click", action);
-  return element;
-}
-
-/**
  * @param {string[]} headings
  * @param {(Node | string)[][]} rows
  * @returns {HTMLElement}

@@ -1,6 +1,6 @@
 // The page of `tengen report --html`.
 
-import { drawBoard, parsePos, pointName } from "./board.js";
+import { drawBoard, parsePos, pointName, stonesOf } from "./board.js";
 import { byId, html, inputById, svg, table } from "./dom.js";
 
 /** @typedef {{ wins: number, losses: number, draws: number, elo: number, error: number }} Score */
@@ -100,12 +100,12 @@ function showGames() {
   if (games.length < standings.games) byId("games-heading").append(` (${games.length} of ${standings.games}: the first ones, then forfeits)`);
   const draw = () => {
     const { width, height, record, line } = shown[list.selectedIndex];
-    const moves = parsePos(record.moves).slice(0, slider.valueAsNumber);
-    drawBoard(byId("board"), { width, height, moves, numbers: true, line: slider.value === slider.max ? line : [] });
+    const [frame, moves] = [{ width, height, fromTop: true }, parsePos(record.moves).slice(0, slider.valueAsNumber)];
+    drawBoard(byId("board"), { ...frame, stones: stonesOf(moves), numbers: true, line: slider.value === slider.max ? line : [] });
     const last = moves.length - 1;
     const facts = last < record.opening ? ["opening"] : [`${record.ms[last]} ms`, `score ${record.scores[last] ?? "not reported"}`];
     if (slider.value === slider.max && record.detail) facts.push(`then the loser forfeited: ${record.detail}`);
-    byId("caption").textContent = last < 0 ? record.detail : `${last + 1}. ${pointName(moves[last])}: ${facts.join(", ")}`;
+    byId("caption").textContent = last < 0 ? record.detail : `${last + 1}. ${pointName(moves[last], frame)}: ${facts.join(", ")}`;
   };
   const open = () => {
     slider.max = String(parsePos(shown[list.selectedIndex].record.moves).length);

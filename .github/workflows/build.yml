@@ -49,18 +49,45 @@ jobs:
           cargo entry
       - uses: actions/upload-artifact@v7
         with:
-          name: ${{ matrix.name }}
+          name: ${{ env.NAME }}
           path: dist/*
+
+  site:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup update stable && rustup target add wasm32-unknown-unknown
+      - run: cargo site tengen-site && zip -r tengen-site.zip tengen-site
+      - uses: actions/upload-artifact@v7
+        with:
+          name: tengen-site
+          path: tengen-site.zip
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: tengen-site
+
+  pages:
+    if: github.ref == 'refs/heads/main'
+    needs: [check, site]
+    runs-on: ubuntu-24.04
+    permissions:
+      pages: write
+      id-token: write
+    environment: github-pages
+    concurrency: pages
+    steps:
+      - uses: actions/deploy-pages@v4
 
   release:
     if: github.ref_type == 'tag'
-    needs: [check, build]
+    needs: [check, build, site]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
       - uses: actions/download-artifact@v8
         with:
+          pattern: tengen-*
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes ./*
         env:

@@ -17,7 +17,12 @@ use crate::{
     record::{Collection, Format, Record},
     search::{Limits, Observer, Report},
     storage::{Draft, Output},
-    study::{self, Review, json, svg, words::Words},
+    study::{
+        self, Review,
+        json::{AnalysisView, ReviewView},
+        svg,
+        words::Words,
+    },
 };
 
 #[derive(clap::Args)]
@@ -168,7 +173,8 @@ impl Run<'_> {
         };
         // Each game's review is then the same as if it had been asked for alone.
         self.engine.forget();
-        let review = Review::of(
+        let mut review = Review::default();
+        review.complete(
             &subject.replay.steps,
             self.args.opening_rule.or(record.opening_rule()),
             &mut self.engine,
@@ -188,7 +194,7 @@ impl Run<'_> {
             Words { rows: self.args.subject.comment_rows(), ..subject.words }
                 .annotate(record, &review)?;
         }
-        let mut fields = json::review(&review);
+        let mut fields = json!(ReviewView::from(&review));
         fields["players"] = json!(record.players);
         Ok((fields, format!("{}\n{}", subject.diagram(), subject.words.table(&review))))
     }
@@ -212,7 +218,7 @@ impl Args {
         );
         let report = study::analyze(engine, position, &symmetries, &limits, &live)?;
         live.0.finish_and_clear();
-        Ok((json::analysis(&report, &symmetries), text(&report)))
+        Ok((json!(AnalysisView::new(&report, &symmetries)), text(&report)))
     }
 }
 

@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{
     records::warn,
@@ -24,7 +24,7 @@ use crate::{
     storage,
     study::{
         explore,
-        json::line,
+        json::LineView,
         words::{Words, chances},
     },
 };
@@ -128,7 +128,7 @@ pub fn run(args: Args) -> Result<()> {
         book.root.to_move(),
         rows.collect::<String>()
     );
-    let fields = json!({ "positions": book.positions(), "to_move": book.root.to_move(), "lines": Value::from_iter(lines.iter().map(line)) });
+    let fields = json!({ "positions": book.positions(), "to_move": book.root.to_move(), "lines": Vec::from_iter(lines.iter().map(LineView::from)) });
     args.think.answer(sgf, &record, fields, &text)
 }
 

@@ -10,7 +10,7 @@ use crate::{
     game::{Color, Rule, symmetry::Symmetries},
     record::Record,
     search::Limits,
-    study::{self, PLAYABLE, json, words::Words},
+    study::{self, PLAYABLE, json::AnalysisView, words::Words},
 };
 
 #[derive(clap::Args)]
@@ -48,7 +48,7 @@ pub fn run(Args { lines, think, mut subject }: Args) -> Result<()> {
 
     let mut record = Record::from(&subject.replay.game);
     Words { rows, ..subject.words }.add_lines(&mut record, &report.lines, position, &conclusion)?;
-    let mut fields: Value = subject.describe(json::analysis(&report, &symmetries));
+    let mut fields: Value = subject.describe(json!(AnalysisView::new(&report, &symmetries)));
     fields["playable"] = json!(playable);
     let text = format!(
         "{}\n{}\n{conclusion}",

@@ -1,4 +1,4 @@
-use std::{net::IpAddr, path::PathBuf};
+use std::{net::IpAddr, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result};
 
@@ -25,7 +25,10 @@ pub struct Args {
     /// Make a new link, so that the old one no longer works.
     #[arg(long, requires = "listen")]
     new_link: bool,
-    /// Games that the computer thinks about at once.
+    /// Seconds that a rival may be away before the game can be claimed.
+    #[arg(long, default_value_t = 120, value_name = "SECONDS", requires = "listen")]
+    patience: u64,
+    /// Games that the computer thinks about at once. Without --listen, analysis uses as many.
     #[arg(long, default_value_t = all_cores(), value_parser = parse_threads)]
     threads: usize,
     #[command(flatten)]
@@ -33,7 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let Args { port, no_open, data_dir, listen, host, new_link, threads, net } = args;
+    let Args { port, no_open, data_dir, listen, host, new_link, patience, threads, net } = args;
     let data_dir = data_dir.or_else(|| Some(dirs::data_dir()?.join("tengen")));
     let data_dir =
         data_dir.context("there is no folder for application data: name one with --data-dir")?;
@@ -43,6 +46,7 @@ pub fn run(args: Args) -> Result<()> {
         port,
         host_names: host,
         new_link,
+        patience: Duration::from_secs(patience),
         data_dir,
         threads,
         weights: net.load()?,

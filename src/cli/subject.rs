@@ -285,7 +285,7 @@ impl Subject {
         answer["size"] = json!([position.size().width(), position.size().height()]);
         answer["to_move"] = json!(position.to_move);
         answer["fouls"] = json!(position.fouls());
-        answer["opening"] = crate::study::json::opening(self.replay.opening());
+        answer["opening"] = json!(self.replay.opening().map(crate::study::json::NameView::from));
         answer["warnings"] = json!(self.warnings);
         answer
     }

@@ -18,6 +18,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::{
     game::{Point, Position, Rule},
     net::{Evaluator, Net, Weights},
+    platform::HAS_THREADS,
     search::{self, Limits, Observer, Report, STACK_BYTES, Score, Start, TranspositionTable},
 };
 
@@ -71,7 +72,9 @@ impl Engine {
     /// Gives the engine threads of its own.
     pub fn set_threads(&mut self, threads: usize) -> Result<()> {
         let threads = threads.clamp(1, MAX_THREADS);
-        if self.pool.as_ref().is_none_or(|pool| pool.current_num_threads() != threads) {
+        if HAS_THREADS
+            && self.pool.as_ref().is_none_or(|pool| pool.current_num_threads() != threads)
+        {
             self.pool = Some(thread_pool(threads)?);
         }
         Ok(())

@@ -6,6 +6,7 @@ use super::InvalidInput;
 
 /// A side. `!color` is the other.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "\"black\" | \"white\""))]
 pub enum Color {
     /// Moves first.
     Black,

@@ -12,6 +12,7 @@ const MARGIN: usize = 5;
 /// A place for a stone. As text it is a column's letter and a row's number, with `a1` at the top
 /// left. The default is on no board.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "[number, number]"))]
 pub struct Point(u16);
 
 impl Point {
@@ -146,6 +147,7 @@ impl Direction {
 
 /// A board's width and height. As text it is `15` or `20x15`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub struct Size {
     width: u8,
     height: u8,

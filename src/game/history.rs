@@ -25,6 +25,7 @@ impl fmt::Display for Outcome {
 
 impl Outcome {
     /// Self-play files store a result as its place in this list.
+    #[cfg(feature = "study")]
     pub(crate) const ALL: [Self; 3] =
         [Self::Draw, Self::Win(Color::Black), Self::Win(Color::White)];
 
@@ -178,5 +179,14 @@ impl Game {
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.position.fmt(f)
+    }
+}
+
+impl Game {
+    /// The position before the first move.
+    pub(crate) fn start(&self) -> Position {
+        let mut start = self.clone();
+        while start.undo().is_some() {}
+        start.position().clone()
     }
 }

@@ -73,6 +73,40 @@ impl Position {
             .then_some(Foul::DoubleThree)
     }
 
+    /// The foul, and the ends of each line that takes part in it.
+    #[cfg(feature = "study")]
+    pub fn explain_foul(&self, point: Point) -> Option<(Foul, Vec<[Point; 2]>)> {
+        let (foul, after) = (self.foul(point)?, self.with_black(point));
+        let line = |direction| {
+            let playable =
+                |&next: &Point| !after.would_win(next, Color::Black) && !after.is_foul(next);
+            let length =
+                |&next: &Point| after.with_black(next).run(point, Color::Black, direction).count();
+            let fillers: Vec<Point> = match foul {
+                Foul::Overline => Vec::from_iter(Some(point).filter(|point| length(point) > 5)),
+                Foul::DoubleFour => after
+                    .empty_steps(point, direction)
+                    .map(|steps| point.step(direction, steps))
+                    .filter(|next| length(next) == 5)
+                    .collect(),
+                _ if after.fours(point, direction).count > 0 => Vec::new(),
+                _ => {
+                    after.open_four_points(point, direction).into_iter().filter(playable).collect()
+                }
+            };
+            let runs = fillers
+                .into_iter()
+                .flat_map(|next| after.with_black(next).run(point, Color::Black, direction));
+            let stones =
+                runs.filter(|&steps| after.at(point.step(direction, steps)) == Square::Black);
+            let ends = stones.fold(None, |ends: Option<[i32; 2]>, steps| {
+                Some(ends.map_or([steps; 2], |[low, high]| [low.min(steps), high.max(steps)]))
+            });
+            ends.map(|ends| ends.map(|steps| point.step(direction, steps)))
+        };
+        Some((foul, Direction::ALL.into_iter().filter_map(line).collect()))
+    }
+
     /// The steps from `point` that its unbroken run covers, taking `point` itself for granted.
     fn run(&self, point: Point, color: Color, direction: Direction) -> RangeInclusive<i32> {
         let reach = |sign: i32| {

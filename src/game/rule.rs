@@ -7,6 +7,7 @@ use super::{Color, InvalidInput};
 /// What wins. As text it is `freestyle`, `standard`, `renju`, `caro8` or `caro`.
 #[non_exhaustive]
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub enum Rule {
     /// Five or more.
     #[default]

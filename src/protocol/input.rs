@@ -6,7 +6,6 @@ use std::{
         atomic::{AtomicU64, Ordering::Relaxed},
         mpsc::SyncSender,
     },
-    time::Instant,
 };
 
 use super::{
@@ -14,6 +13,7 @@ use super::{
     lines::read_line,
     output::Output,
 };
+use crate::platform::{self, Instant};
 
 pub struct Request {
     /// Counts from 1.
@@ -31,7 +31,7 @@ pub struct Signals {
 
 impl Signals {
     pub fn is_interrupted(&self, request: u64) -> bool {
-        self.latest_interrupt.load(Relaxed) > request
+        self.latest_interrupt.load(Relaxed) > request || platform::is_interrupted()
     }
 
     pub fn is_followed(&self, request: u64) -> bool {

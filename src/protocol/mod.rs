@@ -58,3 +58,37 @@ pub fn serve(
     options.seed.inspect(|&seed| session.rng = SeedableRng::seed_from_u64(seed));
     requests.into_iter().for_each(|request| session.answer(request));
 }
+
+/// The protocol for a host with no threads, which hands over each line and waits for its answer.
+#[cfg(all(target_family = "wasm", feature = "site"))]
+pub struct Conversation {
+    parser: command::Parser,
+    session: session::Session<'static>,
+}
+
+#[cfg(all(target_family = "wasm", feature = "site"))]
+impl Conversation {
+    /// There is one for the life of the worker, so what its session borrows is leaked.
+    pub fn new(weights: Arc<Weights>, output: impl Write + Send + 'static) -> Self {
+        let (signals, output) = Box::leak(Box::new((
+            input::Signals::default(),
+            output::Output::new(Box::new(output), None),
+        )));
+        let session = session::Session::new(
+            weights,
+            settings::Settings::new(1, Level::FULL),
+            signals,
+            output,
+        );
+        Self { parser: command::Parser::default(), session }
+    }
+
+    pub fn hear(&mut self, mut lines: &[u8]) {
+        while let Some(line) = lines::read_line(&mut lines) {
+            let received = crate::platform::Instant::now();
+            self.parser.feed(&line, |command| {
+                self.session.answer(input::Request { number: 1, received, command })
+            });
+        }
+    }
+}

@@ -20,10 +20,7 @@ fn replay(
 }
 
 pub fn stones_of(actions: &[Action]) -> Vec<Point> {
-    actions
-        .iter()
-        .filter_map(|action| if let Action::Place(point) = action { Some(*point) } else { None })
-        .collect()
+    actions.iter().filter_map(|action| action.point()).collect()
 }
 
 fn placed(stones: &[Point]) -> impl Iterator<Item = Action> {

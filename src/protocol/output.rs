@@ -4,8 +4,9 @@ use std::{
     fs::File,
     io::Write,
     sync::{Mutex, PoisonError},
-    time::Instant,
 };
+
+use crate::platform::Instant;
 
 pub struct Output {
     pipe: Mutex<Box<dyn Write + Send>>,
@@ -21,7 +22,7 @@ impl Output {
     /// Sends a line in one write, because some managers lose a line that comes in two.
     pub fn send(&self, line: &str) {
         // Logged first, or the manager's answer could be logged before it.
-        self.log('<', line);
+        line.lines().for_each(|line| self.log('<', line));
         let mut pipe = self.pipe.lock().unwrap_or_else(PoisonError::into_inner);
         // If the manager has gone, the input ends too, and that ends us.
         let _ = pipe.write_all(format!("{line}\n").as_bytes()).and_then(|()| pipe.flush());

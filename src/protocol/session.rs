@@ -5,12 +5,9 @@
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
-    time::Instant,
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-
-use rand::rngs::Xoshiro256PlusPlus;
 
 use super::{
     command::{Command, List},
@@ -28,12 +25,13 @@ use crate::{
         opening::{Action, Area, Opening},
     },
     net::Weights,
+    platform::{self, Instant},
     search::{Limits, Report, Score},
 };
 
 pub struct Session<'a> {
     pub book: Option<Book>,
-    pub rng: Xoshiro256PlusPlus,
+    pub rng: platform::Rng,
     engine: Engine,
     settings: Settings,
     signals: &'a Signals,
@@ -66,7 +64,7 @@ impl<'a> Session<'a> {
         let start = Instant::now();
         Self {
             book: None,
-            rng: rand::make_rng(),
+            rng: platform::fresh_rng(),
             engine,
             settings,
             signals,
@@ -358,6 +356,7 @@ impl<'a> Session<'a> {
 
     fn ponder(&mut self) {
         if self.settings.pondering
+            && platform::HAS_THREADS
             && self.settings.level == Level::FULL
             && let Ok(position) = self.position()
         {

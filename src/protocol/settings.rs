@@ -1,12 +1,13 @@
 //! What `INFO` has told us, and the limits that follow from it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use crate::{
     engine::{Level, MAX_THREADS},
     game::{Position, Rule},
+    platform::Instant,
     search::{Clock, Limits, MAX_DEPTH, TranspositionTable},
 };
 

@@ -1,6 +1,7 @@
 //! One tree of moves and notes, and a reader and a writer for each format that people keep it in.
 //! docs/records.md is the manual.
 
+mod edit;
 mod merge;
 mod playok;
 mod psq;

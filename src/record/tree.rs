@@ -173,11 +173,10 @@ impl Record {
 /// Its moves, after any stones that it began with.
 impl From<&Game> for Record {
     fn from(game: &Game) -> Self {
-        let mut start = game.clone();
-        while start.undo().is_some() {}
-        let mut record = Self { outcome: game.outcome(), ..Self::of_position(start.position()) };
+        let start = game.start();
+        let mut record = Self { outcome: game.outcome(), ..Self::of_position(&start) };
         let moves = game.moves().iter().copied().map(Some);
-        record.add_line(record.root(), start.to_move(), moves).expect("a game fits its board");
+        record.add_line(record.root(), start.to_move, moves).expect("a game fits its board");
         record
     }
 }
@@ -283,6 +282,20 @@ impl Record {
 
     pub(crate) fn notes(&self, node: NodeId) -> &[Note] {
         &self.at(node).notes
+    }
+
+    pub(super) fn notes_mut(&mut self, node: NodeId) -> &mut Vec<Note> {
+        &mut self.nodes[node.0 as usize].notes
+    }
+
+    /// Some of its own children, in a new order.
+    pub(super) fn set_children(&mut self, parent: NodeId, children: &[NodeId]) {
+        let next = children.iter().rfold(0, |next, child| {
+            self.nodes[child.0 as usize].next_sibling = next;
+            child.0
+        });
+        let parent = &mut self.nodes[parent.0 as usize];
+        (parent.first_child, parent.last_child) = (next, children.last().map_or(0, |last| last.0));
     }
 
     pub(crate) fn note(&mut self, node: NodeId, note: Note) {

@@ -1,8 +1,9 @@
 //! How long to think.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::tunables;
+use crate::platform::Instant;
 
 /// What a manager allows for one move.
 #[derive(Clone, Copy, Debug, Default)]

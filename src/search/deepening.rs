@@ -1,9 +1,6 @@
 //! The root: iterative deepening on every thread, all sharing one table (Lazy SMP).
 
-use std::{
-    sync::{PoisonError, atomic::Ordering::Relaxed},
-    time::Instant,
-};
+use std::sync::{PoisonError, atomic::Ordering::Relaxed};
 
 use rayon::ThreadPool;
 
@@ -15,7 +12,7 @@ use super::{
     tunables::{self, Tuning},
     worker::{Root, Shared, Worker},
 };
-use crate::{game::Point, pattern::PointSet};
+use crate::{game::Point, pattern::PointSet, platform::Instant};
 
 /// Iterations to go on for after a proof, in search of a faster win or a longer defence.
 const ITERATIONS_AFTER_PROOF: u32 = 4;

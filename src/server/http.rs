@@ -28,7 +28,7 @@ use tokio::{
     sync::{Semaphore, mpsc},
 };
 
-use super::{hub::Event, socket};
+use super::{host::Mail, socket};
 
 const MAX_PAGES: usize = 200;
 /// Connections that have not become a page's socket. Each has a few seconds to ask for something.
@@ -45,13 +45,17 @@ const ASSETS: &[(&str, &str, &str)] = assets! {
     "text/html": "play.html";
     "text/css": "base.css" "play.css";
     "image/svg+xml": "icon.svg";
-    "text/javascript": "archive.js" "board.js" "dom.js" "game.js" "graph.js" "lobby.js" "page.js" "pointer.js" "server.js" "setup.js" "study.js" "play.js";
+    "text/javascript":
+        "board.js" "dom.js" "play.js" "transport.js" "vendor/preact.js" "words/en.js" "words/zh.js" "words/say.js"
+        "page/app.js" "page/archive.js" "page/dialogs.js" "page/files.js" "page/game.js" "page/hub.js" "page/lobby.js"
+        "page/route.js" "page/setup.js" "page/stage.js" "page/state.js" "page/ui.js"
+        "study/analysis.js" "study/desk.js" "study/review.js" "study/study.js" "study/tools.js" "study/tree.js";
 };
 
 const SAFETY_HEADERS: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
-        "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+        "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; base-uri 'none'",
     ),
     (header::REFERRER_POLICY, "no-referrer"),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
@@ -63,13 +67,13 @@ pub struct Site {
     root: String,
     /// The names that we go by, besides `localhost` and addresses.
     names: Vec<String>,
-    hub: mpsc::Sender<Event>,
+    hub: mpsc::Sender<Mail>,
     pages: Arc<Semaphore>,
     next_client: AtomicU64,
 }
 
 impl Site {
-    pub fn new(root: String, names: Vec<String>, hub: mpsc::Sender<Event>) -> Self {
+    pub fn new(root: String, names: Vec<String>, hub: mpsc::Sender<Mail>) -> Self {
         Self {
             root,
             names,
@@ -166,11 +170,17 @@ async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> R
 }
 
 async fn open_socket(State(site): State<Arc<Site>>, upgrade: WebSocketUpgrade) -> Response {
-    let upgrade =
-        upgrade.max_message_size(socket::MAX_FILE_BYTES).max_frame_size(socket::MAX_FILE_BYTES);
+    let max_bytes = socket::MAX_FILE_BYTES[usize::from(site.root != "/")];
+    let upgrade = upgrade.max_message_size(max_bytes).max_frame_size(max_bytes);
     upgrade.on_upgrade(async move |mut socket| match site.pages.clone().try_acquire_owned() {
         Ok(_permit) => {
-            socket::converse(socket, site.next_client.fetch_add(1, Relaxed), site.hub.clone()).await
+            socket::converse(
+                socket,
+                site.next_client.fetch_add(1, Relaxed),
+                max_bytes,
+                site.hub.clone(),
+            )
+            .await
         }
         // Said over the socket, because a page cannot read why a handshake failed.
         Err(_) => drop(

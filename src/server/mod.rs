@@ -1,7 +1,7 @@
 //! The board in the browser. docs/play.md is the manual, and web/ holds the page.
 
+mod host;
 mod http;
-mod hub;
 mod socket;
 mod store;
 
@@ -10,15 +10,16 @@ use std::{
     path::PathBuf,
     sync::Arc,
     thread,
+    time::Duration,
 };
 
 use anyhow::{Context, Result, anyhow};
 use tokio::sync::mpsc;
 
 use crate::net::Weights;
+use host::{Mail, Thinkers};
 use http::Site;
-use hub::{Event, Hub};
-use store::Store;
+use store::Database;
 
 const WAITING_EVENTS: usize = 256;
 
@@ -28,6 +29,8 @@ pub struct Options {
     pub port: u16,
     pub host_names: Vec<String>,
     pub new_link: bool,
+    /// How long a rival who has left is waited for.
+    pub patience: Duration,
     pub data_dir: PathBuf,
     pub threads: usize,
     pub weights: Arc<Weights>,
@@ -35,18 +38,22 @@ pub struct Options {
 
 /// Serves until the process is stopped. `announce` is given the links, this machine's own first.
 pub fn serve(options: Options, announce: impl FnOnce(&[String]) -> Result<()>) -> Result<()> {
-    let Options { listen, port, host_names, new_link, data_dir, threads, weights } = options;
+    let Options { listen, port, host_names, new_link, patience, data_dir, threads, weights } =
+        options;
     let address = SocketAddr::new(listen.unwrap_or(Ipv4Addr::LOCALHOST.into()), port);
     let listener = TcpListener::bind(address)
         .with_context(|| format!("cannot listen on {address}; try another --port"))?;
     listener.set_nonblocking(true)?;
-    let store = Store::open(&data_dir)?;
+    let store = Database::open(&data_dir)?;
     let root =
         if listen.is_some() { format!("/{}/", store.link_key(new_link)?) } else { "/".to_owned() };
     let (sender, events) = mpsc::channel(WAITING_EVENTS);
-    let hub = Hub::new(store, listen.is_some(), weights, threads, sender.clone())?;
-    let (hub, stopper) = (thread::spawn(move || hub.run(events)), sender.clone());
-    ctrlc::set_handler(move || _ = stopper.blocking_send(Event::Stop))?;
+    let thinkers = Thinkers::new(weights, threads, listen.is_some(), sender.clone())?;
+    let (hub, stopper) = (
+        thread::spawn(move || host::run(store, thinkers, listen.and(Some(patience)), events)),
+        sender.clone(),
+    );
+    ctrlc::set_handler(move || _ = stopper.blocking_send(Mail::Stop))?;
 
     let hosts = hosts(listener.local_addr()?, &host_names);
     announce(&hosts.iter().map(|host| format!("http://{host}{root}")).collect::<Vec<_>>())?;
@@ -58,7 +65,7 @@ pub fn serve(options: Options, announce: impl FnOnce(&[String]) -> Result<()>) -
         }
         anyhow::Ok(())
     })?;
-    hub.join().map_err(|_| anyhow!("an internal fault stopped the server; every game is stored"))?
+    hub.join().map_err(|_| anyhow!("an internal fault stopped the server; every game is stored"))
 }
 
 /// The ways to reach a listening address, loopback first.

@@ -6,11 +6,12 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use axum::extract::ws::{Message, WebSocket};
 use tokio::{sync::mpsc, time};
 
-use super::hub::{ClientId, Event, refusal};
-use crate::table::request::Request;
+use super::host::Mail;
+use crate::table::{ClientId, Event, answer::Answer, request::Request};
 
-/// For a record. The longest game, as a request, is a quarter of the other.
-pub const MAX_FILE_BYTES: usize = 2 << 20;
+/// For a record: from the one player on loopback, and from anyone on the network.
+pub const MAX_FILE_BYTES: [usize; 2] = [64 << 20, 2 << 20];
+/// The longest game takes a quarter of this.
 const MAX_REQUEST_BYTES: usize = 16 << 10;
 /// Messages a second, and in one burst.
 const RATE: f32 = 30.0;
@@ -21,41 +22,51 @@ const PING_INTERVAL: Duration = Duration::from_secs(5);
 const LINGER: Duration = Duration::from_millis(500);
 const SILENCE: Duration = Duration::from_secs(16);
 
-pub async fn converse(mut socket: WebSocket, id: ClientId, hub: mpsc::Sender<Event>) {
-    if let Err(error) = relay(&mut socket, id, &hub).await {
+pub async fn converse(
+    mut socket: WebSocket,
+    id: ClientId,
+    max_bytes: usize,
+    hub: mpsc::Sender<Mail>,
+) {
+    if let Err(error) = relay(&mut socket, id, max_bytes, &hub).await {
         // The page may be past hearing it.
         let _ = refuse(&mut socket, &error).await;
     }
-    let _ = hub.send(Event::Left(id)).await;
+    let _ = hub.send(Mail::Event(Event::Left(id))).await;
     // Closing with input unread resets the connection, which can wipe out the refusal.
     time::sleep(LINGER).await;
 }
 
 pub async fn refuse(socket: &mut WebSocket, error: &anyhow::Error) -> Result<()> {
-    send(socket, Message::text(refusal(error).to_string())).await
+    send(socket, Message::text(Answer::refusal(error).to_json())).await
 }
 
 async fn send(socket: &mut WebSocket, message: Message) -> Result<()> {
     Ok(time::timeout(SILENCE, socket.send(message)).await??)
 }
 
-async fn relay(socket: &mut WebSocket, id: ClientId, hub: &mpsc::Sender<Event>) -> Result<()> {
+async fn relay(
+    socket: &mut WebSocket,
+    id: ClientId,
+    max_bytes: usize,
+    hub: &mpsc::Sender<Mail>,
+) -> Result<()> {
     let tell_hub =
         async |event| hub.send(event).await.map_err(|_| anyhow!("the server is stopping"));
     let (sender, mut outbox) = mpsc::channel(OUTBOX_MESSAGES);
-    tell_hub(Event::Connected(id, sender)).await?;
+    tell_hub(Mail::Connected(id, sender)).await?;
     let (mut pings, mut heard, mut credit) = (time::interval(PING_INTERVAL), Instant::now(), BURST);
     loop {
         tokio::select! {
             incoming = socket.recv() => {
                 let Some(incoming) = incoming else { return Ok(()) };
-                let limit = MAX_FILE_BYTES >> 20;
+                let limit = max_bytes >> 20;
                 let message = incoming.with_context(|| format!("a message must be well formed, and at most {limit} MB"))?;
                 credit = (credit + RATE * heard.elapsed().as_secs_f32()).min(BURST) - 1.0;
                 heard = Instant::now();
                 ensure!(credit >= 0.0, "too many messages: the limit is {RATE} a second");
                 match parse(message) {
-                    Ok(Some(request)) => tell_hub(Event::Asked(id, request.into())).await?,
+                    Ok(Some(request)) => tell_hub(Mail::Event(Event::Asked(id, request.into()))).await?,
                     Ok(None) => {}
                     Err(error) => refuse(socket, &error).await?,
                 }

@@ -1,6 +1,8 @@
 //! What a solver may spend: time overall, and moves on each part of its work.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::platform::Instant;
 
 /// The effort ran out.
 pub struct Spent;

@@ -16,6 +16,7 @@ use crate::{
 const MISTAKE: f32 = 0.15;
 const LONGEST_LINE: usize = 40;
 
+#[derive(Default)]
 pub struct Review {
     pub moves: Vec<ReviewedMove>,
 }
@@ -53,18 +54,20 @@ impl ReviewedMove {
 impl Review {
     /// Works back from the end, so that each search knows what became of the move played.
     /// `limits` is called once for each move.
-    pub(crate) fn of(
+    /// After an error it can be called again, and goes on from where it was.
+    pub(crate) fn complete(
+        &mut self,
         steps: &[Step],
         opening_rule: Option<OpeningRule>,
         engine: &mut Engine,
         mut limits: impl FnMut() -> Limits,
         observer: &dyn Observer,
-    ) -> Result<Self> {
-        let mut moves: Vec<ReviewedMove> = Vec::new();
-        for (number, step) in steps.iter().enumerate().rev() {
+    ) -> Result<()> {
+        let moves = &mut self.moves;
+        for (number, step) in steps.iter().enumerate().rev().skip(moves.len()) {
             let (limits, after) = (limits(), step.after());
             // A set-up between two moves leaves the later one no guide to the earlier.
-            let (score, sequel) = match (steps.get(number + 1), moves.last()) {
+            let (score, sequel) = match (steps.get(number + 1), moves.first()) {
                 (Some(next), Some(ReviewedMove { best, .. })) if next.before == after => {
                     (best.score, best.moves.clone())
                 }
@@ -91,23 +94,25 @@ impl Review {
                 },
                 _ => Line { score: other.score.max(score), ..other },
             };
-            moves.push(ReviewedMove {
-                node: step.node,
-                color: step.color(),
-                point: step.point,
-                score,
-                best,
-                is_by_rule,
-            });
+            moves.insert(
+                0,
+                ReviewedMove {
+                    node: step.node,
+                    color: step.color(),
+                    point: step.point,
+                    score,
+                    best,
+                    is_by_rule,
+                },
+            );
         }
-        moves.reverse();
         // A record does not say whether two stones were added under swap2, but they leave an even game.
         if opening_rule == Some(OpeningRule::Swap2)
             && moves.get(4).is_some_and(|fifth| (fifth.score.win_rate() - 0.5).abs() < MISTAKE)
         {
             moves[3..5].iter_mut().for_each(|step| step.is_by_rule = true);
         }
-        Ok(Self { moves })
+        Ok(())
     }
 
     /// `None` unless the game ends in a proven win.

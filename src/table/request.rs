@@ -1,25 +1,21 @@
-//! What a browser may ask. Nothing in it is trusted.
+//! What a page may ask. Nothing in it is trusted. Programs rely on these: add, but never change or remove.
 
-use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    PlayerId, TableId,
-    contest::{Contest, Setup},
-};
-use crate::{
-    game::{Color, Game, Outcome, Point, notation::excerpt},
-    record::Record,
-};
+use super::{PlayerId, StudyId, TableId, clock::TimeLimit, contest::Setup, sheet::Sheet};
+use crate::game::{Color, Rule, Size, opening::Action};
 
 pub type Pair = [i64; 2];
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Request {
     Hello {
         token: Option<String>,
     },
+    /// Answered with `pong`, so that a page can tell a dead connection from a quiet one.
+    Ping,
     Name {
         name: String,
     },
@@ -27,17 +23,20 @@ pub enum Request {
         to: PlayerId,
         setup: Setup,
         color: Color,
+        clock: Option<TimeLimit>,
     },
+    Withdraw,
     Reply {
         to: PlayerId,
         accept: bool,
     },
 
-    /// With no level, two people play at one screen.
+    /// With no level, two people play at one screen. Under an opening rule, black acts first.
     New {
         setup: Setup,
         color: Color,
         level: Option<u8>,
+        clock: Option<TimeLimit>,
     },
     Open {
         id: TableId,
@@ -46,6 +45,11 @@ pub enum Request {
         ply: usize,
         point: Pair,
     },
+    /// An opening rule's decision that is no point.
+    Decide {
+        ply: usize,
+        action: Action,
+    },
     Propose {
         proposal: Proposal,
     },
@@ -53,12 +57,52 @@ pub enum Request {
         accept: bool,
     },
     Resign,
+    /// A clock has run out on the page.
+    Flag,
+    /// Once the rival has been away for long enough: win the game, or put it aside.
+    Claim {
+        win: bool,
+    },
     Hint,
     History {
         before: Option<TableId>,
     },
+    /// All the player's games and studies as one file, which a binary message restores.
+    Backup,
 
-    /// Checks a position, and with `analyse` searches it. `tag` comes back with every answer.
+    /// Shows a study.
+    Begin {
+        from: Source,
+    },
+    Go {
+        node: u32,
+    },
+    /// It is refused unless the page's study and node are these.
+    Edit {
+        study: StudyId,
+        node: u32,
+        edit: Edit,
+    },
+    /// About the node in view. A new question ends the last, unless that is a review.
+    Think {
+        question: Question,
+    },
+    /// Ends a review, or else the last question.
+    Stop {
+        review: bool,
+    },
+    Export {
+        extension: String,
+    },
+    Discard {
+        study: StudyId,
+    },
+    /// A new game, from the node in view.
+    Continue {
+        level: Option<u8>,
+    },
+
+    /// These three take a whole game each time, and keep nothing. `tag` comes back with every answer.
     Study {
         sheet: Sheet,
         tag: u32,
@@ -70,88 +114,104 @@ pub enum Request {
     },
     Save {
         sheet: Sheet,
-        format: Format,
+        format: String,
     },
-    /// A binary message: the contents of a record.
+    /// A binary message: the contents of a record, a tree of `tengen explore`, or a backup.
     #[serde(skip)]
     Load(Vec<u8>),
 }
 
 /// What a rival over the network has to agree to.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Proposal {
     Undo,
     Restart,
 }
 
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Source {
+    /// One that is stored. If there is no such study, the last used.
+    Study {
+        id: Option<StudyId>,
+    },
+    Game {
+        id: TableId,
+    },
+    Blank {
+        setup: Setup,
+    },
+    /// A game of the file last loaded, from zero. The rule and the size are for one that names none.
+    File {
+        index: usize,
+        title: String,
+        rule: Option<Rule>,
+        size: Option<Size>,
+    },
+    /// Moves, a link or a record.
+    Text {
+        text: String,
+        rule: Option<Rule>,
+        size: Option<Size>,
+    },
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Edit {
+    /// By each side in turn. No point is a pass.
+    Play {
+        points: Vec<Option<Pair>>,
+    },
+    /// Makes the line to the node the main one.
+    Promote,
+    Delete,
+    Comment {
+        text: String,
+    },
+    Label {
+        point: Pair,
+        text: String,
+    },
+    Set {
+        point: Pair,
+        color: Option<Color>,
+    },
+    Turn {
+        color: Color,
+    },
+    Rule {
+        rule: Rule,
+    },
+    Title {
+        text: String,
+    },
+    /// Adds the proof last found.
+    Graft,
+}
+
 #[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    Psq,
-    Sgf,
-}
-
-/// A game as the browser holds it for study.
-#[derive(Serialize, Deserialize)]
-pub struct Sheet {
-    setup: Setup,
-    players: [String; 2],
-    /// Black's and white's stones before the first move, and who makes that move.
-    #[serde(default)]
-    stones: [Vec<Pair>; 2],
-    first: Option<Color>,
-    moves: Vec<Pair>,
-    result: Option<String>,
-}
-
-impl Sheet {
-    /// A record's main line, from its last pass or set-up on.
-    pub fn of_game(record: &Record, game: &Game) -> Self {
-        let pair = |point: Point| [point.x() as i64, point.y() as i64];
-        let mut start = game.clone();
-        while start.undo().is_some() {}
-        Self {
-            setup: Setup::Gomoku { rule: game.rule(), size: game.size() },
-            players: record.players.each_ref().map(|name| excerpt(name).to_owned()),
-            stones: Color::BOTH
-                .map(|color| start.position().points_with(color.into()).map(pair).collect()),
-            first: Some(start.to_move()),
-            moves: game.moves().iter().copied().map(pair).collect(),
-            result: record.outcome.map(|outcome| outcome.to_string()),
-        }
-    }
-
-    fn points(&self, pairs: &[Pair]) -> Result<Vec<Point>> {
-        pairs.iter().map(|&[x, y]| Ok(self.setup.size().point(x, y)?)).collect()
-    }
-
-    pub fn record(&self) -> Result<Record> {
-        let Contest::Gomoku(game) = self.contest()? else {
-            bail!("Connect Four has no .psq or SGF form")
-        };
-        let mut record = Record::from(&*game);
-        record.players = self.players.clone();
-        record.outcome =
-            Outcome::ALL.into_iter().find(|outcome| Some(outcome.to_string()) == self.result);
-        Ok(record)
-    }
-
-    pub fn contest(&self) -> Result<Contest> {
-        let mut stones = Vec::new();
-        for (color, pairs) in Color::BOTH.into_iter().zip(&self.stones) {
-            stones.extend(self.points(pairs)?.into_iter().map(|point| (point, color)));
-        }
-        let mut contest = match self.setup {
-            Setup::Gomoku { rule, size } => Contest::Gomoku(
-                Game::from_stones(rule, size, &stones, self.first.unwrap_or(Color::Black))?.into(),
-            ),
-            Setup::Connect4 { .. } => {
-                ensure!(stones.is_empty(), "Connect Four starts empty");
-                Contest::new(self.setup, &[])?
-            }
-        };
-        self.points(&self.moves)?.into_iter().try_for_each(|point| contest.play(point))?;
-        Ok(contest)
-    }
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Question {
+    Lines {
+        count: usize,
+    },
+    Vcf,
+    Vct,
+    Defences,
+    Fifths,
+    Balance {
+        moves: usize,
+    },
+    /// Of the whole line through the node.
+    Review,
+    /// How good one move is, for a puzzle.
+    Try {
+        point: Pair,
+    },
 }

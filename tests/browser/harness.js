@@ -1,15 +1,21 @@
-// Starts `tengen` and a real Chromium. TENGEN and CHROMIUM name them, if the defaults do not.
+// Starts `tengen` or serves the static site, and a real Chromium. TENGEN, TENGEN_SITE and CHROMIUM
+// name them, if the defaults do not.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
-import { after } from "node:test";
+import { delimiter, extname, join, resolve } from "node:path";
+import { after, test } from "node:test";
 import { chromium } from "playwright-core";
 
 export const TENGEN = resolve(process.env.TENGEN ?? "target/debug/tengen");
+export const SITE = resolve(process.env.TENGEN_SITE ?? "dist/site");
+export const DESKTOP = { viewport: { width: 1280, height: 860 } };
+export const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 const places = process.env.PATH.split(delimiter).flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
 const executablePath = process.env.CHROMIUM ?? places.find(existsSync);
 assert(executablePath, "these tests need Chromium: put it on the PATH, or set CHROMIUM");
@@ -31,46 +37,77 @@ export async function serve(test, { folder = scratch(test), port = "0", flags = 
   return { link, folder, kill, port: new URL(link).port };
 }
 
-/** A browser of its own, in which any script error or blocked resource fails the test. */
-export async function visit(test, link, options = {}) {
-  const context = await browser.newContext(options);
+/** A plain file server, under a sub-path. `edit` may change a file's text on its way out. */
+export async function serveSite(test, edit = (name, bytes) => bytes) {
+  const server = createServer(({ url }, response) => {
+    const name = url.replace("/some/path/", "") || "index.html";
+    if (!existsSync(join(SITE, name))) return response.writeHead(404).end();
+    response.writeHead(200, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" }).end(edit(name, readFileSync(join(SITE, name))));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const kill = () => (server.close(), server.closeAllConnections());
+  test.after(kill);
+  return { link: `http://127.0.0.1:${server.address().port}/some/path/`, kill };
+}
+
+/** A browser of its own, in which a script error, a blocked resource or a request to another host fails the test. */
+export async function visit(test, link, options = DESKTOP) {
+  const context = await browser.newContext({ locale: "en-GB", permissions: ["clipboard-read", "clipboard-write"], ...options });
+  context.setDefaultTimeout(20_000);
   const page = await context.newPage();
   const errors = [];
-  page.on("pageerror", (error) => errors.push(error.message));
+  context.on("weberror", (error) => errors.push(error.error().stack));
+  context.on("request", (request) => new URL(request.url()).origin === new URL(link).origin || errors.push(request.url()));
   page.on("console", (message) => message.text().includes("Content Security Policy") && errors.push(message.text()));
-  page.on("dialog", (dialog) => dialog.accept());
   test.after(() => context.close().then(() => assert.deepEqual(errors, [])));
   await page.goto(link);
   return page;
 }
 
-export async function choose(page, choices) {
-  for (const [name, value] of Object.entries(choices)) await page.selectOption(`#setup [name=${name}]`, value);
-  await page.click("#setup-go");
+/** One job, at each size and over each transport. */
+export function everywhere(title, job) {
+  test(`${title} (server, desktop)`, async (t) => job(await visit(t, (await serve(t)).link), t));
+  test(`${title} (site, phone)`, async (t) => job(await visit(t, (await serveSite(t)).link, PHONE), t));
 }
 
-/** Where a point such as `h8` is on the screen. */
+export const isPhone = (page) => page.viewportSize().width === PHONE.viewport.width;
+
+/** Fills in the open dialog, and submits it. */
+export async function choose(page, choices = {}) {
+  for (const [name, value] of Object.entries(choices)) await page.selectOption(`dialog [name=${name}]`, value);
+  await page.click("#go");
+}
+
+/** Where a point such as `h8` is on the screen, on a board that is not turned. */
 export function locate(page, name) {
   return page.locator("#board").evaluate((board, name) => {
-    const { x, y } = new DOMPoint(name.charCodeAt(0) - 97, name.slice(1) - 1).matrixTransform(board.getScreenCTM());
+    board.scrollIntoView({ block: "nearest" });
+    const bottom = Math.floor(board.viewBox.baseVal.height);
+    const { x, y } = new DOMPoint(name.charCodeAt(0) - 97, bottom - name.slice(1)).matrixTransform(board.getScreenCTM());
     return [x, y];
   }, name);
 }
 
+/** With a finger, it taps again if the page says so. */
 export async function click(page, name) {
-  await page.mouse.click(...(await locate(page, name)));
+  const place = await locate(page, name);
+  if (!isPhone(page)) return page.mouse.click(...place);
+  await page.touchscreen.tap(...place);
+  if (await page.locator("#cue:not(.unseen)").count()) await page.touchscreen.tap(...place);
 }
 
-export function stones(page) {
-  return page.locator("#board .stone").evaluateAll((all) => all.map((stone) => stone.dataset.point));
+export function pointsOf(page, selector) {
+  return page.locator(`#board ${selector}`).evaluateAll((all) => all.map((part) => part.dataset.point));
 }
+
+export const stones = (page) => pointsOf(page, ".stone");
 
 export function untilStones(page, count) {
-  return page.waitForFunction((count) => document.querySelectorAll("#board .stone").length === count, count);
+  return page.waitForFunction((count) => document.querySelector("#board") && document.querySelectorAll("#board .stone").length === count, count);
 }
 
 export function untilText(page, selector, text) {
-  return page.locator(selector, { hasText: text }).waitFor();
+  return page.locator(selector, { hasText: text }).first().waitFor();
 }
 
 /** Plays each move on the next of the pages, in turn. */
@@ -80,4 +117,27 @@ export async function playOut(pages, moves) {
     await click(pages[count++ % pages.length], move);
     for (const page of pages) await untilStones(page, count);
   }
+}
+
+/** From the first screen, opens some moves or a record in Study. */
+export async function study(page, text, choices = {}) {
+  await page.click("#cancel");
+  await page.click("#tab-study");
+  await paste(page, text, choices);
+}
+
+export async function paste(page, text, choices = {}) {
+  await page.click("#paste");
+  await page.fill("#pasted", text);
+  await choose(page, choices);
+}
+
+export async function upload(page, button, name, buffer) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.click(button)]);
+  await chooser.setFiles({ name, buffer, mimeType: "application/octet-stream" });
+}
+
+export async function download(page, button) {
+  const [file] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
+  return readFileSync(await file.path());
 }

@@ -1,7 +1,9 @@
+// Games against Tengen, and at one screen.
+
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { test } from "node:test";
-import { choose, click, locate, playOut, scratch, serve, stones, untilStones, untilText, visit } from "./harness.js";
+import { choose, click, download, everywhere, isPhone, locate, paste, playOut, pointsOf, stones, untilStones, untilText } from "./harness.js";
+
+const BLACK_WINS = "h8 a1 i8 c1 j8 e1 k8 g1 l8";
 
 /** Plays the first free point of `points` until the game is over. */
 async function loseSlowly(page, points) {
@@ -9,14 +11,19 @@ async function loseSlowly(page, points) {
     const taken = await stones(page);
     await click(page, points.find((point) => !taken.includes(point)));
     await page.waitForFunction((count) => document.querySelectorAll(".stone").length > count, taken.length);
-    await untilText(page, "#status", /Your move|win|draw/);
+    await untilText(page, "#status", /Your move|win|Draw/);
   }
 }
 
-test("a game against the engine, with a hint and an undo, and its review", async (t) => {
-  const page = await visit(t, (await serve(t)).link);
-  await choose(page, { level: "4", size: "17x17" });
-  await untilText(page, "#status", "Your move");
+async function begin(page, choices) {
+  await choose(page, choices);
+  await untilText(page, "#status", /Your move|to move/);
+}
+
+const cells = (page, table) => page.locator(`${table} tbody tr`).evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
+
+everywhere("a game against Tengen, with a hint and an undo, ends in view", async (page) => {
+  await begin(page, { level: "4", size: "17x17" });
   await click(page, "i9");
   await untilStones(page, 2);
   await page.click("#hint");
@@ -24,113 +31,166 @@ test("a game against the engine, with a hint and an undo, and its review", async
   await page.click("#undo");
   await untilStones(page, 0);
 
-  await loseSlowly(page, ["q1", "a17", "q17", ..."acegikmo"].flatMap((start) => (start.length > 1 ? [start] : [`${start}1`, `${start}3`])));
+  await loseSlowly(page, ["q1", "a17", "q17", ...[..."acegikmo"].flatMap((column) => [`${column}1`, `${column}3`])]);
   await untilText(page, "#status", "Tengen, level 4 wins");
   assert.equal(await page.locator(".stone.winning").count(), 5);
+  const { y, height } = await page.locator("#status").boundingBox();
+  assert(y >= 0 && y + height <= page.viewportSize().height);
+
+  await page.click("#examine");
+  await untilText(page, "#conclusion", "Black was lost by force");
+  for (const view of ["games", "study", "play"]) {
+    await page.click(`#tab-${view}`);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width);
+  }
+});
+
+everywhere("a foul is named as the board names it, with its lines", async (page) => {
+  await begin(page, { game: "renju", level: "" });
+  await playOut([page], "f4 a1 g4 c1 h5 e1 h6 g1");
+  assert.deepEqual(await pointsOf(page, ".foul"), ["h4"]);
+  await click(page, "h4");
+  await untilText(page, "#toast", "foul");
+  assert.equal(await page.textContent("#toast"), "h4 is a foul for black: a double three");
+  assert.equal(await page.locator("#board .stroke").count(), 2);
+});
+
+everywhere("the board works by keyboard, and a finger aims before it plays", async (page) => {
+  await begin(page, { level: "" });
+  await page.focus("#board");
+  for (const key of ["Enter", "ArrowUp", "Enter"]) await page.keyboard.press(key);
+  await untilStones(page, 1);
+  assert.deepEqual(await stones(page), ["h9"]);
+  if (!isPhone(page)) return;
+  for (const point of ["c3", "d4"]) await page.touchscreen.tap(...(await locate(page, point)));
+  await untilText(page, "#cue", "Tap d4 again");
+  await page.touchscreen.tap(...(await locate(page, "d4")));
+  await untilStones(page, 2);
+  assert.deepEqual(await stones(page), ["h9", "d4"]);
+});
+
+everywhere("a replay only reads, playing on makes a new game, and restart asks first", async (page) => {
+  await begin(page, { level: "" });
+  await playOut([page], BLACK_WINS);
+  await page.click("#new");
+  await begin(page, { level: "" });
+  await playOut([page], "c3 d4");
+  await page.click("#restart");
+  await page.click("#cancel");
 
   await page.click("#tab-games");
-  await untilText(page, "#leaderboard td", "level 4");
   await page.click("text=Replay");
-  await untilText(page, "#conclusion", "The loss for black was forced");
-  await page.keyboard.press("Home");
-  await page.keyboard.press("ArrowRight");
-  await page.waitForSelector(".mark.best");
-  await click(page, "b2");
-  await untilText(page, "#study-status", "Move 2 of 2, in a variation");
-  await page.click("#main-line");
-  await untilStones(page, 1);
+  await untilStones(page, 9);
+  await page.click("#tab-play");
+  assert.deepEqual(await stones(page), ["c3", "d4"]);
+
+  await page.click("#tab-games");
+  await page.click("text=Replay");
+  await page.click("#back");
+  await untilStones(page, 8);
+  await page.click("#play-on");
+  await begin(page, { level: "" });
+  await untilStones(page, 8);
+  await page.click("#restart");
+  await choose(page);
+  await untilStones(page, 0);
+  await page.click("#tab-games");
+  await untilText(page, "#history td", "Abandoned");
+  assert.deepEqual((await cells(page, "#history")).map((row) => [row[2], row[4]]), [["Abandoned", "8"], ["Unfinished", "2"], ["Player 1 wins", "9"]]);
 });
 
-test("two at one screen: fouls, the keyboard, and saving and loading", async (t) => {
-  const page = await visit(t, (await serve(t)).link);
-  await choose(page, { game: "renju", level: "" });
-  await untilText(page, "#status", "Player 1 to move");
-  await page.focus("#board");
-  await page.keyboard.press("Enter");
-  await page.keyboard.press("Enter");
-  await untilStones(page, 1);
-  await playOut([page], "h9 i7 i9 h10 i6 i11 i12");
-  assert.equal(await page.getAttribute(".mark.foul", "data-point"), "g9");
-  await click(page, "g9");
-  await untilText(page, "#toast", "is a foul for black");
-
-  const played = await stones(page);
-  assert.equal(played[0], "h8");
-  for (const format of ["sgf", "psq"]) {
-    await page.click("#tab-play");
-    const [download] = await Promise.all([page.waitForEvent("download"), page.click(`#save-${format}`)]);
-    const file = join(scratch(t), download.suggestedFilename());
-    await download.saveAs(file);
-    await page.setInputFiles("#file", file);
-    await untilText(page, "#study-status:visible", "Move 8 of 8");
-    assert.deepEqual(await stones(page), played);
-    await page.click("#to-start");
-  }
-  await untilText(page, "#toast", "freestyle is assumed");
+everywhere("the game on screen is the one that Study and a reload show", async (page) => {
+  await begin(page, { level: "" });
+  await playOut([page], "c3 d4 e5");
+  await page.click("#new");
+  await choose(page);
+  await untilStones(page, 0);
+  await playOut([page], "h8");
+  await page.click("#tab-study");
+  await page.waitForSelector("#tree");
+  await page.click("#tab-games");
+  await page.locator("#history button").nth(1).click();
+  await untilStones(page, 3);
+  await page.reload();
+  await untilStones(page, 3);
+  await page.click("#tab-study");
+  await page.waitForSelector("#tree");
+  assert.deepEqual(await stones(page), ["c3", "d4", "e5"]);
 });
 
-test("two browsers: an invitation, consent to undo, a drop, a reload and a server restart", async (t) => {
-  const flags = ["--listen", "127.0.0.1"];
-  const server = await serve(t, { flags });
-  const pages = [await visit(t, server.link), await visit(t, server.link)];
-  const [ann, bo] = pages;
-  for (const [page, name] of [[ann, "<img src=x>"], [bo, "Bo"]]) {
-    await page.fill("#name", name);
-    await page.keyboard.press("Enter");
-  }
-  for (const answer of ["Decline", "Accept"]) {
-    await ann.click("#people button");
-    await choose(ann, { color: "black" });
-    await untilText(bo, "#invitations", "<img src=x> invites you");
-    await bo.click(`text=${answer}`);
-  }
-  await untilText(ann, "#status", "Your move");
-  await untilText(bo, "#status", "Waiting for <img src=x>");
-  assert(await ann.isDisabled("#hint"));
-  await playOut(pages, "h8 a1 i8 b1");
-  await bo.click("#undo");
-  await ann.click("text=Agree");
-  await untilStones(bo, 3);
+everywhere("only help with this game marks its win as helped", async (page) => {
+  const analyse = async () => {
+    await page.click("#analyse");
+    await page.waitForSelector("#lines li");
+    await page.click("#analyse");
+  };
+  const isHelped = async () => {
+    await page.click("#tab-games");
+    return JSON.parse(await download(page, "#backup")).games[0].helped;
+  };
+  await begin(page, { level: "1" });
+  await click(page, "h8");
+  await untilStones(page, 2);
+  await page.click("#tab-study");
+  await paste(page, "a1 b2 c3", { game: "freestyle" });
+  await untilStones(page, 3);
+  await analyse();
+  assert.equal(await isHelped(), false);
 
-  await bo.goto("about:blank");
-  await untilText(ann, "#status", "Bo has dropped out");
-  await bo.goto(server.link);
-  await untilText(bo, "#status", "Your move");
-  await playOut(pages, "c1 j8");
-
-  await server.kill();
-  for (const page of pages) await page.waitForSelector("#offline");
-  await serve(t, { ...server, flags });
-  for (const page of pages) await page.waitForSelector("#offline", { state: "hidden" });
-  await playOut(pages, "e1 k8 g1 l8");
-  await untilText(ann, "#status", "You win");
-  await untilText(bo, "#status", "<img src=x> wins");
+  await page.click("#tab-play");
+  await click(page, "a15");
+  await untilStones(page, 4);
+  await page.click("#tab-study");
+  await page.waitForSelector("#tree");
+  await analyse();
+  assert.equal(await isHelped(), true);
 });
 
-test("Connect Four against the computer, and its variant", async (t) => {
-  const page = await visit(t, (await serve(t)).link);
-  await choose(page, { game: "connect4", level: "5" });
-  await untilText(page, "#status", "Your move");
-  await loseSlowly(page, [..."agbfced"].map((column) => `${column}1`));
-  assert.equal((await stones(page))[0], "a6");
+everywhere("each opening rule is explained step by step, and played through against Tengen", async (page) => {
+  const rules = ["taraguchi-10", "soosyrv-8", "yamaguchi", "rif", "swap2", "swap-first", "pro", "long-pro"];
+  const outside = ["a1", "o1", "a15", "o15", "b3", "n3", "b13", "n13", "c1", "m1", "c15", "m15"];
+  let shownId = null;
+  for (const [index, opening] of rules.entries()) {
+    if (index > 0) await page.click("#new");
+    await choose(page, { game: "renju", opening, level: "2", color: (index + isPhone(page)) % 2 ? "white" : "black" });
+    await page.waitForFunction((old) => sessionStorage.getItem("tengen-table") !== old, shownId);
+    shownId = await page.evaluate(() => sessionStorage.getItem("tengen-table"));
+    for (await untilText(page, "#status", "Your move"); await page.locator("#step").count(); await untilText(page, "#status", "Your move")) {
+      const [step, taken] = [await page.textContent("#step p"), await pointsOf(page, ":is(.stone, .offer)")];
+      assert.match(step, /Stone \d, for|may be swapped|fifth move/);
+      const free = [...(await pointsOf(page, step.startsWith("White keeps") ? ".offer" : ".allowed")), ...outside.filter((point) => !taken.includes(point))];
+      const before = await page.evaluate(() => document.querySelector("#headline").textContent);
+      if (await page.locator("#step button").count()) await page.click("#step button");
+      else await click(page, free[0]);
+      await page.waitForFunction((before) => document.querySelector("#headline").textContent !== before, before);
+    }
+  }
+});
+
+everywhere("two people may have a clock", async (page) => {
+  await begin(page, { level: "", clock: "3+2" });
+  assert.deepEqual(await page.locator(".seat time").allTextContents(), ["3:00", "3:00"]);
+  await playOut([page], "h8");
+  await untilText(page, ".seat.moving time", "2:58");
+});
+
+everywhere("Connect Four takes one tap a disc", async (page) => {
+  await begin(page, { game: "connect4", level: "5" });
+  const top = await locate(page, "a6");
+  await (isPhone(page) ? page.touchscreen.tap(...top) : page.mouse.click(...top));
+  await untilStones(page, 2);
+  await loseSlowly(page, [..."agbfced"].map((column) => `${column}6`));
+  assert.equal((await stones(page))[0], "a1");
   await untilText(page, "#status", "Tengen, level 5 wins");
   assert((await page.locator(".stone.winning").count()) >= 4);
+  await page.click("#examine");
+  await page.click("#back");
+  await page.click("#analyse");
+  await page.waitForSelector(".mark.best");
 
+  await page.click("#tab-play");
   await page.click("#new");
   await choose(page, { size: "12x9", color: "white" });
   await page.waitForSelector(".mark.blocked");
   await untilStones(page, 1);
-});
-
-test("on a phone, the first tap aims and the second plays, and nothing overflows", async (t) => {
-  const page = await visit(t, (await serve(t)).link, { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true });
-  await choose(page, { level: "" });
-  await untilText(page, "#status", "Player 1 to move");
-  for (const point of ["c3", "d4", "d4"]) await page.touchscreen.tap(...(await locate(page, point)));
-  await untilStones(page, 1);
-  assert.deepEqual(await stones(page), ["d4"]);
-  for (const view of ["games", "study", "play"]) {
-    await page.click(`#tab-${view}`);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-  }
 });

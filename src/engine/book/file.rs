@@ -22,17 +22,16 @@ pub struct Entry {
 }
 
 pub fn heading(root: &Game) -> Vec<u8> {
-    let mut start = root.clone();
-    while start.undo().is_some() {}
+    let start = root.start();
     let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
     bytes.extend([
         root.rule().code(),
         root.size().width() as u8,
         root.size().height() as u8,
-        start.to_move() as u8,
+        start.to_move as u8,
     ]);
     let [black, white] =
-        Color::BOTH.map(|color| start.position().points_with(color.into()).collect::<Vec<_>>());
+        Color::BOTH.map(|color| start.points_with(color.into()).collect::<Vec<_>>());
     for points in [&black, &white, root.moves()] {
         bytes.extend((points.len() as u16).to_le_bytes());
         bytes.extend(points.iter().flat_map(|point| [point.x() as u8, point.y() as u8]));

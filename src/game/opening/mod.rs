@@ -41,6 +41,7 @@ pub enum Task {
 /// One decision. As text it is a point, `swap`, `stay`, `defer` or a number.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub enum Action {
     /// A stone, an offer, or the offer that is kept.
     Place(Point),
@@ -239,9 +240,8 @@ impl fmt::Display for Task {
             Self::Stone(Area::Beyond(least)) => {
                 write!(f, "a stone outside the central {0}x{0}", 2 * least + 1)
             }
-            Self::Swap(may_defer) => {
-                write!(f, "swap{} stay", if may_defer { ", defer or" } else { " or" })
-            }
+            Self::Swap(false) => write!(f, "swap or stay"),
+            Self::Swap(true) => write!(f, "swap, defer or stay"),
             Self::Name(most) => write!(f, "a number of fifth moves from 1 to {most}"),
             Self::Offer(_) => write!(f, "a fifth move on offer"),
             Self::Keep => write!(f, "one of the fifth moves that were offered"),
@@ -262,6 +262,12 @@ impl fmt::Display for Action {
 }
 
 /// A point may also be a zero-based `x,y`.
+impl Action {
+    pub(crate) fn point(self) -> Option<Point> {
+        if let Self::Place(point) = self { Some(point) } else { None }
+    }
+}
+
 impl FromStr for Action {
     type Err = InvalidInput;
 

@@ -10,6 +10,7 @@ use crate::game::{
 /// How the first moves are made, so that neither colour is the better one to have.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub enum OpeningRule {
     /// Renju until 2008: one of the 26 openings, a swap, and two fifth moves.
     Rif,

@@ -1,7 +1,7 @@
 //! The net's inner loops, in whichever instruction set the processor has. All give the same integers.
 
 /// Implements operations of `Register` by intrinsics.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 macro_rules! intrinsics {
     (@type) => { Self };
     (@type $type:ty) => { $type };
@@ -21,6 +21,8 @@ mod kernels;
 mod neon;
 mod portable;
 mod vector;
+#[cfg(target_feature = "simd128")]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -89,6 +91,8 @@ enum Form {
     Avx512,
     #[cfg(target_arch = "aarch64")]
     Neon,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
 }
 
 impl Isa {
@@ -104,6 +108,8 @@ impl Isa {
             x86::has_avx512().then_some(Form::Avx512),
             #[cfg(target_arch = "aarch64")]
             Some(Form::Neon),
+            #[cfg(target_feature = "simd128")]
+            Some(Form::Simd128),
         ];
         forms.into_iter().flatten().map(Self)
     }
@@ -152,6 +158,8 @@ macro_rules! dispatch {
                     Form::Avx512 => unsafe { avx512($($argument),*) },
                     #[cfg(target_arch = "aarch64")]
                     Form::Neon => plain::<neon::Neon $(, $generic)?>($($argument),*),
+                    #[cfg(target_feature = "simd128")]
+                    Form::Simd128 => plain::<wasm::Simd128 $(, $generic)?>($($argument),*),
                 }
             }
         )*}

@@ -157,13 +157,13 @@ fn measure(is_classic: bool) {
 }
 
 #[test]
-#[ignore = "a timed measurement, for docs/play.md"]
+#[ignore = "a timed measurement, for docs/strength.md"]
 fn a_tenth_of_a_second_wins_on_the_classic_board() {
     measure(true);
 }
 
 #[test]
-#[ignore = "a timed measurement, for docs/play.md"]
+#[ignore = "a timed measurement, for docs/strength.md"]
 fn a_tenth_of_a_second_wins_on_the_large_boards() {
     measure(false);
 }

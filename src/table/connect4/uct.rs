@@ -1,15 +1,12 @@
 //! Monte Carlo tree search (UCT). The tree and its playouts make only sensible moves, and a
 //! result that the tree proves is taken as certain.
 
-use std::{
-    cmp::Reverse,
-    ops::Range,
-    time::{Duration, Instant},
-};
+use std::{cmp::Reverse, ops::Range, time::Duration};
 
 use rand::{Rng, RngExt};
 
 use super::Frame;
+use crate::platform::Instant;
 
 const EXPLORATION: f32 = 0.5;
 /// Playouts are slow to show the worth of the centre and of threes, so a move starts with a

@@ -2,7 +2,7 @@
 
 mod server;
 
-use std::{fs, sync::Barrier, thread};
+use std::{fs, sync::Barrier, thread, time::Duration};
 
 use serde_json::{Value, json};
 use server::Server;
@@ -193,7 +193,7 @@ fn only_the_link_our_own_names_and_our_own_origin_get_in() {
 #[test]
 fn each_limit_has_its_refusal() {
     let desk = Desk::new();
-    let server = Server::start(&desk, "");
+    let server = Server::start(&desk, NETWORK);
     let mut page = server.visit(&Value::Null);
     page.assert_refused(json!({ "type": "name", "name": "x".repeat(25) }), "1 to 24 characters");
     page.assert_refused(
@@ -226,21 +226,52 @@ fn each_limit_has_its_refusal() {
     pages[6].assert_refused(study("study"), "already running 6 searches");
 }
 
-#[test]
-fn stored_games_of_version_1_open() {
+/// A server on a stored file, and some fields of each of its games, newest first.
+fn stored_games(file: &[u8], fields: &[&str]) -> (Desk, Server, Value) {
     let desk = Desk::new();
     fs::create_dir(desk.path("data")).unwrap();
-    desk.write("data/tengen.sqlite", include_bytes!("../../stored/play-v1.sqlite"));
+    desk.write("data/tengen.sqlite", file);
     let server = Server::start(&desk, "");
     let mut page = server.visit(&Value::Null);
-    let games = page.ask(request("history"), "history")["games"].as_array().unwrap().clone();
-    let mut open = |game: &Value| page.ask(json!({ "type": "open", "id": game["id"] }), "table");
-    let summary: Vec<_> = games
-        .iter()
-        .map(&mut open)
-        .map(|table| json!([table["moves"].as_array().unwrap().len(), table["result"]]))
-        .collect();
-    assert_eq!(json!(summary), json!([[2, null], [7, "black"], [2, "white"]]));
+    let history = page.ask(request("history"), "history");
+    let summary = history["games"].as_array().unwrap().iter().map(|game| {
+        let table = page.ask(json!({ "type": "open", "id": game["id"] }), "table");
+        Value::from_iter(fields.iter().map(|field| table.pointer(field).cloned()))
+    });
+    let summary = summary.collect();
+    (desk, server, summary)
+}
+
+#[test]
+fn stored_games_of_version_1_open() {
+    let file = include_bytes!("../../stored/play-v1.sqlite");
+    let (.., games) = stored_games(file, &["/ply", "/result", "/resigned"]);
+    assert_eq!(games, json!([[2, null, false], [7, "black", false], [2, "white", true]]));
+}
+
+#[test]
+fn stored_games_and_studies_of_version_2_open() {
+    let file = include_bytes!("../../stored/play-v2.sqlite");
+    let (_desk, server, games) = stored_games(file, &["/ply", "/ending", "/players/0"]);
+    assert_eq!(games, json!([[4, null, "Player 2"], [2, "resigned", "Player"]]));
+    let begin = json!({ "type": "begin", "from": { "kind": "study" } });
+    let study = server.visit(&Value::Null).ask(begin, "desk");
+    assert_eq!(json!([study["moves"], study["comment"]]), json!(["h8i9j6", "花月"]));
+}
+
+#[test]
+fn a_move_after_the_flag_has_fallen_loses_on_time() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let (mut page, clock) = (server.visit(&Value::Null), json!({ "seconds": 1, "increment": 0 }));
+    page.send(json!({ "type": "new", "setup": gomoku("renju"), "color": "black", "clock": clock }));
+    page.play(0, [7, 7]);
+    thread::sleep(Duration::from_millis(1100));
+    let table = page.ask(json!({ "type": "move", "ply": 1, "point": [0, 0] }), "table");
+    assert_eq!(
+        json!([table["ply"], table["result"], table["ending"]]),
+        json!([1, "black", "time"])
+    );
 }
 
 #[cfg(unix)]

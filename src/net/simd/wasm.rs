@@ -1,0 +1,28 @@
+//! The registers of WebAssembly's SIMD128.
+
+use std::arch::wasm32::*;
+
+use super::vector::Register;
+
+pub type Simd128 = [[v128; 2]; 2];
+
+#[expect(unused_unsafe, reason = "these intrinsics, unlike the others, are safe")]
+impl Register for v128 {
+    intrinsics! {
+        add16(a, b) = i16x8_add(a, b);
+        sub16(a, b) = i16x8_sub(a, b);
+        min16(a, b) = i16x8_min(a, b);
+        max16(a, b) = i16x8_max(a, b);
+        add32(a, b) = i32x4_add(a, b);
+        dot16(a, b) = i32x4_dot_i16x8(a, b);
+        zip_low(a, b) = i16x8_shuffle::<0, 8, 1, 9, 2, 10, 3, 11>(a, b);
+        zip_high(a, b) = i16x8_shuffle::<4, 12, 5, 13, 6, 14, 7, 15>(a, b);
+        pack(a, b) = i16x8_narrow_i32x4(a, b);
+        shift16(a, bits: u32) = i16x8_shr(a, bits);
+        shift32(a, bits: u32) = i32x4_shr(a, bits);
+        total32(a) -> i32 = {
+            let pairs = i32x4_add(a, i32x4_shuffle::<2, 3, 0, 1>(a, a));
+            i32x4_extract_lane::<0>(pairs).wrapping_add(i32x4_extract_lane::<1>(pairs))
+        };
+    }
+}
