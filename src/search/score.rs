@@ -58,6 +58,11 @@ impl Score {
         }
     }
 
+    /// An estimate, even of 0 or 1.
+    pub fn of_win_rate(rate: f32) -> Self {
+        Self::estimate((VALUE_UNIT as f32 * (rate / (1.0 - rate)).ln()).round() as i32)
+    }
+
     /// Counts a proven result from `plies` further back, or further on if negative.
     pub fn delayed(self, plies: i32) -> Self {
         if self.is_proven() { Self(self.0 - self.0.signum() * plies) } else { self }

@@ -1,6 +1,6 @@
 //! The stones that bring a position nearest to a score.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rand::{
     Rng, RngExt,
     seq::{IndexedRandom, SliceRandom},
@@ -14,7 +14,15 @@ use crate::{
 
 /// The sets of stones that the net looks at, and of those the ones that are searched.
 const GLANCED: usize = 400;
-const SEARCHED: usize = 54;
+const SEARCHED: usize = 100;
+/// A candidate's searches in turn, in so many of the purse's `PARTS`.
+const SEARCHES: [usize; 5] = [1, 4, 16, 48, 144];
+const PARTS: usize = 512;
+/// The win rate that each search still to come is expected to move a score by.
+const DRIFT: f32 = 0.025;
+/// A score swings by several points of win rate from one depth to the next, so the mean of this many
+/// depths foretells a longer search better than the last does.
+const DEPTHS: usize = 5;
 /// How far from the other stones most candidates lie.
 const REACH: usize = 3;
 /// The win rate that may be given up for variety.
@@ -26,8 +34,52 @@ pub struct Balance {
     pub score: Score,
 }
 
+struct Candidate {
+    stones: Vec<Point>,
+    after: Position,
+    /// The net's score and then each iteration's, or else one proof.
+    by_depth: Vec<Score>,
+    searches: usize,
+    whim: f32,
+}
+
+impl Candidate {
+    /// The mean of the latest win rates, and their standard deviation.
+    fn mean_and_swing(&self) -> (f32, f32) {
+        let rates = || self.by_depth.iter().rev().take(DEPTHS).map(|score| score.win_rate());
+        let mean = rates().sum::<f32>() / rates().len() as f32;
+        let squares = rates().map(|rate| (rate - mean).powi(2)).sum::<f32>();
+        (mean, (squares / rates().len() as f32).sqrt())
+    }
+
+    /// How far from the target a far longer search may find it. What swings is likely to swing again.
+    fn doubt(&self, target: Score) -> f32 {
+        let (mean, swing) = self.mean_and_swing();
+        let drift = DRIFT * (SEARCHES.len() - self.searches) as f32;
+        (mean - target.win_rate()).hypot(swing) + drift + self.whim
+    }
+
+    fn learn(&mut self, scores: &[Score]) {
+        self.searches += 1;
+        match scores {
+            [.., proof] if proof.is_proven() => self.by_depth = vec![*proof],
+            // The table answers for the depths that were searched before.
+            _ => self.by_depth.extend(scores.iter().skip(self.by_depth.len() - 1)),
+        }
+    }
+
+    fn into_balance(self) -> Balance {
+        let proof = Some(self.by_depth[0]).filter(|score| score.is_proven());
+        let score = proof.unwrap_or(Score::of_win_rate(self.mean_and_swing().0));
+        Balance { stones: self.stones, score }
+    }
+}
+
 impl Purse<'_> {
     /// One stone in each area, by each side in turn. The target is for the side to move.
+    ///
+    /// The most promising candidate is always the one searched further. Few positions that look even
+    /// stay so, and when one drifts, those that were passed over come back.
     pub fn balance(
         &mut self,
         position: &Position,
@@ -35,26 +87,39 @@ impl Purse<'_> {
         target: Score,
         rng: &mut impl Rng,
     ) -> Result<Balance> {
-        let for_mover = |after: &Position, score: Score| {
-            if after.to_move == position.to_move { score } else { -score }
-        };
-        let miss = |score: Score| (score.win_rate() - target.win_rate()).abs();
-        let mut candidates: Vec<(f32, Vec<Point>, Position)> = Vec::new();
+        let for_mover = |score: Score| if areas.len().is_multiple_of(2) { score } else { -score };
+        let order =
+            |one: &Candidate, other: &Candidate| one.doubt(target).total_cmp(&other.doubt(target));
+        let mut candidates = Vec::new();
         for (stones, after) in candidates_in(position, areas, rng) {
-            let guess = for_mover(&after, self.engine.evaluate(&after));
-            candidates.push((miss(guess), stones, after));
+            let by_depth = vec![for_mover(self.engine.evaluate(&after))];
+            candidates.push(Candidate { stones, after, by_depth, searches: 0, whim: 0.0 });
             if self.is_empty() {
                 break;
             }
         }
-        candidates.sort_by(|one, other| one.0.total_cmp(&other.0));
+        candidates.sort_by(order);
         candidates.truncate(SEARCHED);
-        candidates.iter_mut().for_each(|candidate| candidate.0 = rng.random_range(0.0..WHIM));
-        let ((_, stones, _), score) = self.cheapest(candidates, |purse, (whim, _, after)| {
-            let score = for_mover(after, purse.score(after)?);
-            Ok((miss(score) + whim, score))
-        })?;
-        Ok(Balance { stones, score })
+        candidates.iter_mut().for_each(|candidate| candidate.whim = rng.random_range(0.0..WHIM));
+        let mut left = PARTS;
+        while !self.is_empty() {
+            let is_affordable = |candidate: &&mut Candidate| {
+                SEARCHES.get(candidate.searches).is_some_and(|&parts| parts <= left)
+            };
+            let Some(next) =
+                candidates.iter_mut().filter(is_affordable).min_by(|one, other| order(one, other))
+            else {
+                break;
+            };
+            let parts = SEARCHES[next.searches];
+            let scores = self.part(left.div_ceil(parts)).scores_by_depth(&next.after)?;
+            next.learn(&scores.into_iter().map(for_mover).collect::<Vec<_>>());
+            left -= parts;
+        }
+        // A long search is believed over a short one that happens to be nearer.
+        let deepest = candidates.iter().map(|candidate| candidate.searches).max().unwrap_or(0);
+        candidates.retain(|candidate| candidate.searches + 1 >= deepest);
+        Ok(candidates.into_iter().min_by(order).context("there is no legal move")?.into_balance())
     }
 }
 

@@ -1,5 +1,7 @@
 //! Spending one move's time or nodes on many searches.
 
+use std::sync::Mutex;
+
 use anyhow::Result;
 
 use crate::{
@@ -22,12 +24,21 @@ pub struct Purse<'a> {
     spent: u64,
 }
 
-/// Passes on the order to stop, but not the progress of searches that are only parts.
-struct Quiet<'a>(&'a dyn Observer);
+/// Passes on the order to stop, but keeps the scores of searches that are only parts.
+struct Quiet<'a> {
+    outer: &'a dyn Observer,
+    scores: Mutex<Vec<Score>>,
+}
 
 impl Observer for Quiet<'_> {
     fn should_stop(&self) -> bool {
-        self.0.should_stop()
+        self.outer.should_stop()
+    }
+
+    fn progress(&self, report: &Report) {
+        if let Ok(mut scores) = self.scores.lock() {
+            scores.push(report.score());
+        }
     }
 }
 
@@ -66,9 +77,22 @@ impl<'a> Purse<'a> {
         let excluded =
             position.points_with(Square::Empty).filter(|&point| !is_allowed(point)).collect();
         let limits = Limits { lines, excluded, ..self.part(1).limits.clone() };
-        let report = self.engine.think(position, &limits, &Quiet(self.observer))?;
+        Ok(self.think(position, &limits)?.0)
+    }
+
+    fn think(&mut self, position: &Position, limits: &Limits) -> Result<(Report, Vec<Score>)> {
+        let quiet = Quiet { outer: self.observer, scores: Mutex::default() };
+        let report = self.engine.think(position, limits, &quiet)?;
         self.spent += report.nodes;
-        Ok(report)
+        Ok((report, quiet.scores.into_inner().unwrap_or_default()))
+    }
+
+    /// For the side to move, after each iteration. A proof comes last.
+    pub fn scores_by_depth(&mut self, position: &Position) -> Result<Vec<Score>> {
+        let limits = Limits { lines: 1, excluded: Vec::new(), ..self.part(1).limits.clone() };
+        let (report, mut scores) = self.think(position, &limits)?;
+        scores.extend(report.score().is_proven().then_some(report.score()));
+        Ok(scores)
     }
 
     /// For the side to move.
