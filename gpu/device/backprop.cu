@@ -15,7 +15,8 @@ __device__ inline void add_loss(double& sum, float more) {
 
 // Adds to the loss, and sets the evaluation's slopes.
 __device__ inline void judge_outputs(float target, float score, bool is_deep, Loss& loss) {
-    const float logit = pass.evaluation[0], swing = fminf(fmaxf(score - logit, -GREATEST_SWING), GREATEST_SWING);
+    const float logit = pass.evaluation[0],
+                swing = fminf(fmaxf(score - logit, -GREATEST_SWING), GREATEST_SWING);
     add_loss(loss.value, fmaxf(logit, 0) + log1pf(expf(-fabsf(logit))) - target * logit);
     add_loss(loss.values, 1);
     slopes.evaluation[0] = 1 / (1 + expf(-logit)) - target;

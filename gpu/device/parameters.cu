@@ -76,7 +76,8 @@ KERNEL void distribute_kernel(const __grid_constant__ ComposeJob job) {
     share_out(2 * HEAD_FLOATS, [&](int index) {
         const float sum = collect(job, [&](Composed& copy) -> float& { return floats(copy.heads)[index]; });
         atomicAdd(floats(job.weights->shared.head) + index % HEAD_FLOATS, sum);
-        atomicAdd(floats(job.weights->buckets[job.buckets[index / HEAD_FLOATS]].head) + index % HEAD_FLOATS, sum);
+        atomicAdd(floats(job.weights->buckets[job.buckets[index / HEAD_FLOATS]].head) + index % HEAD_FLOATS,
+                  sum);
     });
 }
 
@@ -84,10 +85,10 @@ KERNEL void adam_kernel(const __grid_constant__ AdamJob job) {
     share_out(sizeof(Weights) / 4, [&](int index) {
         const size_t byte = size_t(4) * index;
         // Weaker than the engine's trainer has it, for ten times the data.
-        const float decay = index < SHAPES * VIEW              ? 0.045F
-                            : byte < offsetof(Weights, shared) ? 0.006F
-                            : byte < offsetof(Weights, buckets)  ? 0.0015F
-                                                               : 0.03F;
+        const float decay = index < SHAPES * VIEW               ? 0.045F
+                            : byte < offsetof(Weights, shared)  ? 0.006F
+                            : byte < offsetof(Weights, buckets) ? 0.0015F
+                                                                : 0.03F;
         float &slope = floats(*job.gradient)[index], &weight = floats(*job.weights)[index];
         float &momentum = floats(*job.momentum)[index], &variance = floats(*job.variance)[index];
         momentum += (1 - MOMENTUM_KEPT) * (slope - momentum);

@@ -47,7 +47,8 @@ OUT_OF_LINE int leaf(Entry entry, int eval, int beta) {
 // The score of a node that razoring or reverse futility ends, or `-INFINITE`.
 __device__ inline int prune(Query query, Entry entry, int eval, bool faces_three) {
     const int guess = entry.decides(eval) && !is_proven(entry.score) ? entry.score : eval;
-    if (query.depth < razor_depth && guess + razor_margin(query.depth, entry.evaluation().rise) <= query.alpha) {
+    if (query.depth < razor_depth &&
+        guess + razor_margin(query.depth, entry.evaluation().rise) <= query.alpha) {
         const int score = leaf(entry, eval, INFINITE);
         return is_win(score) ? score : guess;
     }

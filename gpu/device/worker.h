@@ -107,7 +107,8 @@ __device__ inline Entry probe() {
 
 __device__ inline Entry with_evaluation(Entry entry, Evaluation evaluation) {
     entry.value = short(clamp(evaluation.value, -2047, 2047));
-    entry.fall = clamp((evaluation.fall + 10) / 20, 0, 31), entry.rise = clamp((evaluation.rise + 10) / 20, 0, 31);
+    entry.fall = clamp((evaluation.fall + 10) / 20, 0, 31),
+    entry.rise = clamp((evaluation.rise + 10) / 20, 0, 31);
     return entry;
 }
 

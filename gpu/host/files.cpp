@@ -87,7 +87,8 @@ std::vector<float*> in_file_order(Weights& weights) {
             add_strip(head.second, [=](int place) { return strip + place; });
         }
         for (int index = 0; index < OUTPUTS * SECOND; index++) {
-            order.push_back(&head.evaluation[index / ROW % OUTPUTS][index / ROW / OUTPUTS * ROW + index % ROW]);
+            order.push_back(
+                &head.evaluation[index / ROW % OUTPUTS][index / ROW / OUTPUTS * ROW + index % ROW]);
         }
         for (int place = 0; place < ROW; place++) {
             order.push_back(&head.evaluation[OUTPUTS][place]);
