@@ -74,7 +74,7 @@ export function drawBoard(board, picture) {
   /** @type {(point: number[], kind: string, r: number, text?: string) => SVGElement} */
   const disc = (point, kind, r, text = "") => {
     // Text is set large and scaled down, because browsers misplace fonts of under a pixel.
-    const caption = svg("text", { transform: `scale(${0.01 * Math.min(1, 3.2 / [...text].length)})` }, text);
+    const caption = svg("text", { transform: `scale(${0.01 * Math.min(1, 2.8 / [...text].length)})` }, text);
     return svg("g", { class: kind, transform: `translate(${place(point)})` }, svg("circle", { r }), caption);
   };
   /** @type {(point: Point, kind: string, text?: string) => SVGElement} */

@@ -93,6 +93,20 @@ test("the example in docs/site.md gets a move", async (t) => {
   await move;
 });
 
+test("threads and pondering, which the worker lacks, hold up no move", async (t) => {
+  const moves = await (await embed(t)).evaluate(async () => {
+    const [{ promise, resolve }, moves] = [Promise.withResolvers(), []];
+    const engine = (await import("./engine.js")).startEngine((line) => {
+      if (!/^\d+,\d+$/.test(line)) return;
+      if (moves.push(line) === 1) engine.send("TURN 0,0");
+      else resolve(moves);
+    });
+    engine.send("START 15\nINFO thread_num 4\nINFO pondering 1\nINFO timeout_turn 200\nTURN 7,7");
+    return promise;
+  });
+  assert.equal(new Set([...moves, "7,7", "0,0"]).size, 4);
+});
+
 for (const name of readdirSync("protocol-tests").filter((name) => name.endsWith(".txt"))) {
   test(`the worker holds the conversation ${name}`, async (t) => {
     const page = await embed(t);
