@@ -11,6 +11,8 @@ use crate::{
 
 pub const MAGIC: &[u8; 8] = b"TENGENBK";
 const VERSION: u32 = 1;
+/// With four moves.
+pub(super) const USUAL_ENTRY_BYTES: usize = 31;
 
 /// One search: a position's best moves, other than those of its earlier entries.
 pub struct Entry {

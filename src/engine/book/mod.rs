@@ -76,6 +76,7 @@ impl Book {
         let mut rest = bytes;
         let mut book = Self::new(file::read_heading(&mut rest)?);
         let mut length = bytes.len() - rest.len();
+        book.places.reserve(rest.len() / file::USUAL_ENTRY_BYTES);
         while !rest.is_empty() {
             match Entry::read(&mut rest, book.root.size()) {
                 Some(entry) => {
@@ -130,12 +131,17 @@ impl Book {
 
     /// Brings a position's worth up to date, after that of any child that has none yet.
     pub fn settle(&mut self, keys: Keys, ply: usize, share: Share) {
-        let Some(place) = self.place(&keys) else { return };
+        if let Some(place) = self.place(&keys) {
+            self.settle_at(place, keys, ply, share);
+        }
+    }
+
+    fn settle_at(&mut self, place: usize, keys: Keys, ply: usize, share: Share) {
         // A damaged book could lead back to a position, which then has a worth already.
         self.nodes[place].worth = Some(Worth { score: Score::EVEN, cost: f32::INFINITY });
         let branches = self.branches_by(place, keys, ply, share, |book, child, keys| {
             if book.nodes[child].worth.is_none() && ply < book.root.size().area() {
-                book.settle(keys, ply + 1, share);
+                book.settle_at(child, keys, ply + 1, share);
             }
         });
         let score = branches.iter().map(|branch| branch.score).max().unwrap_or(Score::EVEN);
@@ -160,11 +166,16 @@ impl Book {
         visit: impl Fn(&mut Self, usize, Keys),
     ) -> SmallVec<[Branch; 8]> {
         let mut branches: SmallVec<[Branch; 8]> = SmallVec::new();
-        for number in 0..self.nodes[place].moves.len() {
-            let (stored, searched) = self.nodes[place].moves[number];
+        let play = |&(stored, searched): &(Point, Score)| {
             let point = keys.as_played(stored);
-            let after = keys.after(point);
-            let worth = self.place(&after).and_then(|child| {
+            (point, searched, keys.after(point))
+        };
+        let moves: SmallVec<[_; 4]> = self.nodes[place].moves.iter().map(play).collect();
+        // Looked up together, the children's cache misses overlap.
+        let children: SmallVec<[_; 4]> =
+            moves.iter().map(|(.., after)| self.place(after)).collect();
+        for (&(point, searched, after), child) in moves.iter().zip(children) {
+            let worth = child.and_then(|child| {
                 visit(self, child, after);
                 self.nodes[child].worth
             });
@@ -186,10 +197,11 @@ impl Book {
             cost: WIDENING_COST,
         });
         let best = branches.iter().map(|branch| branch.score).max().unwrap_or(Score::EVEN);
+        let best_rate = best.win_rate();
         for branch in &mut branches {
             let is_settled = best.is_win() || branch.score.is_proven();
             branch.cost +=
-                if is_settled { f32::INFINITY } else { best.win_rate() - branch.score.win_rate() };
+                if is_settled { f32::INFINITY } else { best_rate - branch.score.win_rate() };
         }
         branches
     }
