@@ -92,7 +92,10 @@ export function locate(page, name) {
 export async function click(page, name) {
   const place = await locate(page, name);
   if (!isPhone(page)) return page.mouse.click(...place);
+  // The browser makes a click of a tap in its own time.
+  await page.evaluate(() => void (window.clicked = new Promise((resolve) => addEventListener("click", () => resolve(), { once: true }))));
   await page.touchscreen.tap(...place);
+  await page.waitForFunction(() => window.clicked.then(() => true));
   if (await page.locator("#cue:not(.unseen)").count()) await page.touchscreen.tap(...place);
 }
 

@@ -1,6 +1,7 @@
 // Games against Tengen, and at one screen.
 
 import assert from "node:assert/strict";
+import { page as english } from "../../web/words/en.js";
 import { choose, click, download, everywhere, isPhone, locate, paste, playOut, pointsOf, stones, untilStones, untilText } from "./harness.js";
 
 const BLACK_WINS = "h8 a1 i8 c1 j8 e1 k8 g1 l8";
@@ -148,9 +149,9 @@ everywhere("only help with this game marks its win as helped", async (page) => {
 
 everywhere("each opening rule is explained step by step, and played through against Tengen", async (page) => {
   const rules = ["taraguchi-10", "soosyrv-8", "yamaguchi", "rif", "swap2", "swap-first", "pro", "long-pro"];
-  const outside = ["a1", "o1", "a15", "o15", "b3", "n3", "b13", "n13", "c1", "m1", "c15", "m15"];
   let shownId = null;
   for (const [index, opening] of rules.entries()) {
+    const outside = [..."abcmno"].flatMap((column) => [1, 3, 13, 15].map((row) => column + row));
     if (index > 0) await page.click("#new");
     await choose(page, { game: "renju", opening, level: "2", color: (index + isPhone(page)) % 2 ? "white" : "black" });
     await page.waitForFunction((old) => sessionStorage.getItem("tengen-table") !== old, shownId);
@@ -159,10 +160,14 @@ everywhere("each opening rule is explained step by step, and played through agai
       const [step, taken] = [await page.textContent("#step p"), await pointsOf(page, ":is(.stone, .offer)")];
       assert.match(step, /Stone \d, for|may be swapped|fifth move/);
       const free = [...(await pointsOf(page, step.startsWith("White keeps") ? ".offer" : ".allowed")), ...outside.filter((point) => !taken.includes(point))];
-      const before = await page.evaluate(() => document.querySelector("#headline").textContent);
+      const before = await page.evaluate(() => (document.querySelector("#toast").hidePopover(), document.querySelector("#headline").textContent));
       if (await page.locator("#step button").count()) await page.click("#step button");
       else await click(page, free[0]);
-      await page.waitForFunction((before) => document.querySelector("#headline").textContent !== before, before);
+      await page.waitForFunction((before) => document.querySelector("#headline").textContent !== before || document.querySelector("#toast:popover-open"), before);
+      if (!(await page.locator("#toast:popover-open").count())) continue;
+      // Tengen varies its openings, so a fifth move may be the mirror image of an earlier one.
+      assert.equal(await page.textContent("#toast"), english.sameFifth);
+      outside.splice(outside.indexOf(free[0]), 1);
     }
   }
 });
