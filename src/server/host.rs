@@ -68,8 +68,8 @@ impl Thinkers {
         while job.after.as_ref().is_some_and(|earlier| !earlier.is_done()) {
             thread::sleep(Duration::from_millis(1));
         }
-        let idle = || (job.urgency != Urgency::Move).then(|| self.idle.lock().ok()).flatten();
-        let (kept, keeps) = (idle().and_then(|mut idle| idle.pop()), job.urgency != Urgency::Move);
+        let keeps = job.urgency != Urgency::Move;
+        let kept = if keeps { self.idle.lock().ok().and_then(|mut idle| idle.pop()) } else { None };
         let mut engine =
             kept.unwrap_or_else(|| Engine::new(self.weights.clone(), DEFAULT_TABLE_BYTES));
         if keeps && let Err(error) = engine.set_threads(self.threads) {

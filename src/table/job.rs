@@ -45,6 +45,10 @@ impl Status {
         self.is_cancelled.load(Relaxed)
     }
 
+    fn should_stop(&self) -> bool {
+        self.is_cancelled() || is_interrupted()
+    }
+
     pub fn is_done(&self) -> bool {
         self.is_done.load(Relaxed)
     }
@@ -110,7 +114,7 @@ impl Watch<'_> {
 
     pub fn stopper(&self) -> impl Fn() -> bool + use<> {
         let status = self.status.clone();
-        move || status.is_cancelled() || is_interrupted()
+        move || status.should_stop()
     }
 
     /// An observer that also passes on each iteration.
@@ -131,6 +135,6 @@ impl Watch<'_> {
 
 impl Observer for Watch<'_> {
     fn should_stop(&self) -> bool {
-        self.status.is_cancelled() || is_interrupted()
+        self.status.should_stop()
     }
 }

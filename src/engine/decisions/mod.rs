@@ -71,8 +71,8 @@ impl Purse<'_> {
             _ => None,
         };
         let areas: Vec<_> = steps.iter().map_while(own_area).collect();
-        let legal = |action| if let Action::Place(point) = action { Some(point) } else { None };
-        let mut points: Vec<_> = opening.legal_actions().into_iter().filter_map(legal).collect();
+        let mut points: Vec<_> =
+            opening.legal_actions().into_iter().filter_map(Action::point).collect();
         points.shuffle(rng);
 
         let stones = match (position.stone_count(), &steps[areas.len()..]) {

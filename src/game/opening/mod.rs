@@ -261,13 +261,13 @@ impl fmt::Display for Action {
     }
 }
 
-/// A point may also be a zero-based `x,y`.
 impl Action {
     pub(crate) fn point(self) -> Option<Point> {
         if let Self::Place(point) = self { Some(point) } else { None }
     }
 }
 
+/// A point may also be a zero-based `x,y`.
 impl FromStr for Action {
     type Err = InvalidInput;
 

@@ -136,9 +136,8 @@ impl Hub {
         question: Question,
     ) -> Result<()> {
         let ((desk, cursor), source) = (self.desk(id)?, self.studied_game(id));
-        let (contest, study, opening_rule) =
-            (desk.contest(cursor.node)?, desk.saved.id, desk.record.opening_rule());
-        let (key, steps) = (key(desk.saved.setup, &contest), desk.replay(&desk.line(cursor)).steps);
+        let contest = desk.contest(cursor.node)?;
+        let key = key(desk.saved.setup, &contest);
         self.consult_engine(player, |table| {
             source.map_or_else(|| passes_through(&contest, table), |game| game == table.id)
         })?;
@@ -206,18 +205,25 @@ impl Hub {
                     Ok(Answer::Tried { key: key.clone(), line: LineView::from(&report.lines[0]) })
                 })
             }
-            Question::Review => self.review(
-                id,
-                steps,
-                opening_rule,
-                move |done, total| Answer::Reviewing { study, done, total },
-                move |review| Answer::Reviewed {
-                    study,
-                    nodes: review.moves.iter().map(|step| step.node.number()).collect(),
-                    review: ReviewView::from(review),
-                },
-            ),
+            Question::Review => self.review_line(id),
         }
+    }
+
+    fn review_line(&mut self, id: ClientId) -> Result<()> {
+        let (desk, cursor) = self.desk(id)?;
+        let (study, opening_rule) = (desk.saved.id, desk.record.opening_rule());
+        let steps = desk.replay(&desk.line(cursor)).steps;
+        self.review(
+            id,
+            steps,
+            opening_rule,
+            move |done, total| Answer::Reviewing { study, done, total },
+            move |review| Answer::Reviewed {
+                study,
+                nodes: review.moves.iter().map(|step| step.node.number()).collect(),
+                review: ReviewView::from(review),
+            },
+        )
     }
 
     fn analyse(
