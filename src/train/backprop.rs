@@ -90,7 +90,7 @@ mod tests {
     use crate::{
         game::Game,
         jobs::shard::item_rng,
-        net::{Evaluation, Evaluator, Net, POLICY_UNIT, VALUE_UNIT},
+        net::{Evaluation, Evaluator, Net, POLICY_UNIT, VALUE_UNIT, simd::POINT_ONE},
         pattern::Board,
         train::{dataset::tests::one_game, head::add_scaled, reshape::reshaped},
     };
@@ -167,44 +167,68 @@ mod tests {
         }
     }
 
+    /// How far play is from the trainer in each position of a game: in the value's logit, the
+    /// swings' loss and the policy's loss.
+    fn errors_in_play(weights: &Weights) -> Vec<[f64; 3]> {
+        let (league, game) = one_game();
+        let (net, mut backprop) =
+            (Net::new(weights, league.rule), Backprop::new(weights.shape(), None));
+        let errors = |index| {
+            // Against a target of 0, the loss is the softplus of the logit.
+            let sample = Sample { value: 0.0, score: 99.0, ..game.get(index) };
+            let loss = backprop.run(weights, league, &[sample], None);
+            let played = Game::from_moves(league.rule, league.size, sample.moves).unwrap();
+            let position = played.position();
+            let mut evaluator = Evaluator::new(&net, position);
+            let hidden = evaluator.hidden(position.to_move);
+            let Evaluation { value, fall, rise } = evaluator.evaluation(&hidden);
+            let evaluation = [value, fall, rise].map(|units| units as f32 / VALUE_UNIT as f32);
+            let mut quantised = Loss::default();
+            quantised.add_outputs(evaluation, sample.value, sample.score);
+
+            let (mut total, mut best) = (0.0, 0.0);
+            for (point, logit) in
+                evaluator.policy(&hidden, Board::new(position).choices().points.iter())
+            {
+                let weight = (f64::from(logit) / f64::from(POLICY_UNIT)).exp();
+                total += weight;
+                best += if sample.best == Some(point) { weight } else { 0.0 };
+            }
+            [
+                f64::from(evaluation[0]) - loss.value.exp_m1().ln(),
+                quantised.swing - loss.swing,
+                sample.best.map_or(0.0, |_| (total / best).ln() - loss.policy),
+            ]
+            .map(f64::abs)
+        };
+        (0..game.len()).map(errors).collect()
+    }
+
+    /// Makes every row of a pattern exact in play's fixed point.
+    fn snapped(mut weights: Weights) -> Weights {
+        let (shape, one) = (weights.shape(), POINT_ONE as f32);
+        let classes =
+            shape.blocks().flat_map(|start| shape.class_rows().map(move |row| start + row));
+        for row in shape.pattern_rows().chain(shape.window_rows()).chain(classes) {
+            weights.rows[row] = weights.rows[row].map(|value| (value * one).round() / one);
+        }
+        weights
+    }
+
     #[test]
     fn the_quantised_net_of_every_shape_matches_the_trainer() {
-        let (league, game) = one_game();
-        for weights in SHAPES.map(net_of) {
-            let (net, mut backprop) =
-                (Net::new(&weights, league.rule), Backprop::new(weights.shape(), None));
-            for index in 0..game.len() {
-                // Against a target of 0, the loss is the softplus of the logit.
-                let sample = Sample { value: 0.0, score: 99.0, ..game.get(index) };
-                let loss = backprop.run(&weights, league, &[sample], None);
-                let played = Game::from_moves(league.rule, league.size, sample.moves).unwrap();
-                let position = played.position();
-                let mut evaluator = Evaluator::new(&net, position);
-                let hidden = evaluator.hidden(position.to_move);
-                let Evaluation { value, fall, rise } = evaluator.evaluation(&hidden);
-                let evaluation = [value, fall, rise].map(|units| units as f32 / VALUE_UNIT as f32);
-                let (logit, mut quantised) = (f64::from(evaluation[0]), Loss::default());
-                quantised.add_outputs(evaluation, sample.value, sample.score);
-                assert!(
-                    (quantised.swing - loss.swing).abs() < 0.1,
-                    "{evaluation:?} in {position:?}"
-                );
-                let error = logit - loss.value.exp_m1().ln();
-                assert!(error.abs() < 0.15, "{logit} is out by {error} in {position:?}");
-
-                let (mut total, mut best) = (0.0, 0.0);
-                for (point, logit) in
-                    evaluator.policy(&hidden, Board::new(position).choices().points.iter())
-                {
-                    let weight = (f64::from(logit) / f64::from(POLICY_UNIT)).exp();
-                    total += weight;
-                    best += if sample.best == Some(point) { weight } else { 0.0 };
-                }
-                // Each trunk's values are rounded on their own.
-                let error = sample.best.map_or(0.0, |_| (total / best).ln() - loss.policy);
-                let trunks = weights.shape().trunks() as f64;
-                assert!(error.abs() < 0.1 * trunks, "{}: {error} in {position:?}", weights.shape());
+        const TOLERANCE: f64 = 0.08;
+        for (name, weights) in SHAPES.map(|name| (name, net_of(name))) {
+            // Most of the error is the patterns' rounding. Its worst case varies widely from
+            // net to net, so it is judged by its mean, and then taken away.
+            let errors = errors_in_play(&weights);
+            for output in 0..3 {
+                let total: f64 = errors.iter().map(|errors| errors[output]).sum();
+                assert!(total < TOLERANCE * errors.len() as f64, "{name}: {errors:.3?}");
             }
+            let errors = errors_in_play(&snapped(weights));
+            let is_close = errors.as_flattened().iter().all(|&error| error < TOLERANCE);
+            assert!(is_close, "{name}, snapped: {errors:.3?}");
         }
     }
 }
