@@ -39,7 +39,7 @@ pub fn run(Args { lines, think, mut subject }: Args) -> Result<()> {
     let (symmetries, mut engine) = (Symmetries::of_stones(position), think.engine()?);
     let limits = Limits { lines: lines.into(), ..think.limits(POSITION_TIME) };
     let report = study::analyze(&mut engine, position, &symmetries, &limits, &())?;
-    let playable = report.lines.iter().filter(|line| line.score.win_rate() >= PLAYABLE).count();
+    let playable = study::playable_fifths(&report);
     let at_least = if playable == report.lines.len() { "At least " } else { "" };
     let conclusion = format!(
         "{at_least}{playable} playable, with a win rate of {:.0}% or more.",

@@ -11,6 +11,10 @@ use crate::{
 /// The least win rate of a fifth move that black can be content with.
 pub const PLAYABLE: f32 = 0.35;
 
+pub fn playable_fifths(report: &Report) -> usize {
+    report.lines.iter().filter(|line| line.score.win_rate() >= PLAYABLE).count()
+}
+
 /// Each line's move stands for its twins too.
 pub fn analyze(
     engine: &mut Engine,

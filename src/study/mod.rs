@@ -7,5 +7,5 @@ mod review;
 pub mod svg;
 pub mod words;
 
-pub use analysis::{PLAYABLE, analyze};
+pub use analysis::{PLAYABLE, analyze, playable_fifths};
 pub use review::{Review, ReviewedMove};

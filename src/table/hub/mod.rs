@@ -5,6 +5,8 @@ mod games;
 mod lobby;
 mod presence;
 mod questions;
+mod searches;
+mod sheets;
 mod studies;
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
