@@ -219,9 +219,14 @@ mod tests {
     fn the_quantised_net_of_every_shape_matches_the_trainer() {
         const TOLERANCE: f64 = 0.08;
         for (name, weights) in SHAPES.map(|name| (name, net_of(name))) {
-            // Most of the error is the patterns' rounding. Its worst case varies widely from
-            // net to net, so it is judged by its mean, and then taken away.
             let errors = errors_in_play(&weights);
+            // Each trunk's values are rounded on their own.
+            let trunks = weights.shape().trunks() as f64;
+            for &[value, _, policy] in &errors {
+                assert!(value < 0.15 && policy < 0.1 * trunks, "{name}: {errors:.3?}");
+            }
+            // Most of the error is the patterns' rounding, which moves the swings' worst case
+            // tenfold from net to net. So it is also judged by its mean, and then taken away.
             for output in 0..3 {
                 let total: f64 = errors.iter().map(|errors| errors[output]).sum();
                 assert!(total < TOLERANCE * errors.len() as f64, "{name}: {errors:.3?}");
