@@ -126,16 +126,17 @@ impl<'a> Evaluator<'a> {
         Evaluation { value, fall, rise }
     }
 
-    /// Writes each point's policy logit, in `POLICY_UNIT`s. `hidden` must be of the current position.
+    /// Adds each point's policy logit, in `POLICY_UNIT`s. `hidden` must be of the current position.
+    /// Points are taken four at a time, so the last four may need padding, with any points at all.
     #[inline(always)]
-    pub fn write_policy(&self, hidden: &Hidden, points: &[Point], logits: &mut [i32]) {
+    pub fn add_policy(&self, hidden: &Hidden, points: &[[Point; 4]], logits: &mut [[i32; 4]]) {
         let (isa, head) = (self.net.isa, &self.net.heads[hidden.mover as usize]);
-        for (number, (trunk, [one, other])) in self.trunks.iter().zip(&head.query).enumerate() {
+        for (trunk, [one, other]) in self.trunks.iter().zip(&head.query) {
             let mut query = Embedding::default();
             let halves: &mut [[i16; WIDTH]; 2] = must_cast_mut(&mut query);
             isa.dense(one, &hidden.values, i16::MIN, &mut halves[0]);
             isa.dense(other, &hidden.values, i16::MIN, &mut halves[1]);
-            isa.dots(&query.0, &trunk.sums, points, logits, number > 0);
+            isa.dots(&query.0, &trunk.sums, points, logits);
         }
     }
 
@@ -145,10 +146,12 @@ impl<'a> Evaluator<'a> {
         hidden: &Hidden,
         points: impl Iterator<Item = Point>,
     ) -> Vec<(Point, i32)> {
-        let points: Vec<Point> = points.collect();
+        let mut points: Vec<Point> = points.collect();
+        let count = points.len();
+        points.resize(count.next_multiple_of(4), Point::default());
         let mut logits = vec![0; points.len()];
-        self.write_policy(hidden, &points, &mut logits);
-        points.into_iter().zip(logits).collect()
+        self.add_policy(hidden, points.as_chunks().0, logits.as_chunks_mut().0);
+        points.into_iter().zip(logits).take(count).collect()
     }
 
     #[inline(always)]

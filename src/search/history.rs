@@ -39,20 +39,15 @@ impl History {
         Self { successes: Averages::ZERO, killers: [None; _], counters: [[None; _]; 2] }
     }
 
-    /// What each point adds to its policy logit.
     #[inline]
-    pub fn bonus(&self, line: &[Point]) -> impl Fn(Point) -> i32 {
-        let (ply, weight) = (line.len(), tunables::history_weight());
-        let (killer_bonus, counter_bonus) = (tunables::killer_bonus(), tunables::counter_bonus());
+    pub fn bonuses(&self, line: &[Point]) -> Bonuses<'_> {
+        let ply = line.len();
         let counter = line.last().and_then(|last| self.counters[ply % 2][last.index()]);
-        // The default point is off the board, and plain points are quicker to compare.
-        let [killer, counter] = [self.killers[ply], counter].map(Option::unwrap_or_default);
-        // The side is picked once, which is measurably quicker than `get` for each point.
-        let successes = &self.successes.0[ply % 2];
-        move |point| {
-            ((i32::from(successes[point.index()]) * weight) >> LIMIT.ilog2())
-                + killer_bonus * i32::from(point == killer)
-                + counter_bonus * i32::from(point == counter)
+        Bonuses {
+            successes: &self.successes.0[ply % 2],
+            weight: tunables::history_weight(),
+            killer: (self.killers[ply].unwrap_or_default(), tunables::killer_bonus()),
+            counter: (counter.unwrap_or_default(), tunables::counter_bonus()),
         }
     }
 
@@ -66,6 +61,30 @@ impl History {
         if let Some(last) = line.last() {
             self.counters[ply % 2][last.index()] = Some(best);
         }
+    }
+}
+
+/// What one node's points add to their policy logits.
+pub(super) struct Bonuses<'a> {
+    successes: &'a [i16; Point::COUNT],
+    weight: i32,
+    /// The default point is off the board, and plain points are quicker to compare than options.
+    killer: (Point, i32),
+    counter: (Point, i32),
+}
+
+impl Bonuses<'_> {
+    /// For the point's record of cut-offs anywhere.
+    #[inline(always)]
+    pub fn successes(&self, point: Point) -> i32 {
+        (i32::from(self.successes[point.index()]) * self.weight) >> LIMIT.ilog2()
+    }
+
+    /// For the last cut-off at this ply, and the last in answer to this move.
+    #[inline(always)]
+    pub fn recalled(&self, point: Point) -> i32 {
+        let bonus = |(recalled, bonus)| if point == recalled { bonus } else { 0 };
+        bonus(self.killer) + bonus(self.counter)
     }
 }
 
@@ -124,8 +143,12 @@ mod tests {
     fn a_cut_off_favours_its_move_for_its_own_side_only() {
         let (mut history, [last, failed, best]) = (History::new(), LINE);
         history.record(&[last], best, &[failed, best], PLY);
-        assert!(history.bonus(&[last])(best) > history.bonus(&[failed])(best));
-        assert!(history.bonus(&[last])(failed) < 0);
-        assert_eq!(history.bonus(&[])(best), 0);
+        let bonus = |line: &[Point], point| {
+            let bonuses = history.bonuses(line);
+            bonuses.successes(point) + bonuses.recalled(point)
+        };
+        assert!(bonus(&[last], best) > bonus(&[failed], best));
+        assert!(bonus(&[last], failed) < 0);
+        assert_eq!(bonus(&[], best), 0);
     }
 }

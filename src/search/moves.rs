@@ -206,8 +206,8 @@ impl Worker<'_> {
                 Stage::Choices | Stage::Remote => return None,
             };
             let hidden = moves.hidden.get_or_insert_with(|| self.evaluator.hidden(us));
-            let bonus = self.history.bonus(&self.line);
-            self.frames[self.line.len()].picker.fill(points, &self.evaluator, hidden, bonus);
+            let bonuses = self.history.bonuses(&self.line);
+            self.frames[self.line.len()].picker.fill(points, &self.evaluator, hidden, bonuses);
         }
     }
 }

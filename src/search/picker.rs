@@ -1,5 +1,6 @@
 //! Hands out a node's moves, best first. Most nodes want only a few, so it selects rather than sorts.
 
+use super::history::Bonuses;
 use crate::{
     game::Point,
     net::{Evaluator, Hidden, POLICY_UNIT, simd::Isa},
@@ -43,20 +44,24 @@ impl Picker {
         points: &PointSet,
         evaluator: &Evaluator,
         hidden: &Hidden,
-        bonus: impl Fn(Point) -> i32,
+        bonuses: Bonuses,
     ) {
         Isa::best().run(
             #[inline(always)]
             || {
                 let mut buffer = [Point::default(); _];
-                let points = points.list(&mut buffer);
-                self.keys.resize(points.len().div_ceil(LANES), [NO_KEY; LANES]);
-                if let Some(last) = self.keys.last_mut() {
-                    *last = [NO_KEY; LANES];
+                let count = points.list(&mut buffer).len();
+                self.keys.resize(count.div_ceil(LANES), [NO_KEY; LANES]);
+                let keys = self.keys.as_flattened_mut();
+                let points = &buffer[..keys.len()];
+                // These lookups would keep `make_keys` from being vectorised.
+                for (key, &point) in keys.iter_mut().zip(points) {
+                    *key = bonuses.successes(point);
                 }
-                let keys = &mut self.keys.as_flattened_mut()[..points.len()];
-                evaluator.write_policy(hidden, points, keys);
-                make_keys(keys, points, bonus);
+                evaluator.add_policy(hidden, points.as_chunks().0, keys.as_chunks_mut().0);
+                for (keys, points) in self.keys.iter_mut().zip(points.as_chunks().0) {
+                    *keys = make_keys(*keys, points, &bonuses);
+                }
                 self.last_key = i32::MAX;
                 self.spread = self.measure_spread();
             },
@@ -88,12 +93,15 @@ impl Picker {
     }
 }
 
+/// The default point is off the board, and pads the list.
 #[inline(always)]
-fn make_keys(logits: &mut [i32], points: &[Point], bonus: impl Fn(Point) -> i32) {
-    for (key, &point) in logits.iter_mut().zip(points) {
-        let priority = (*key + bonus(point)).clamp(-MAX_PRIORITY, MAX_PRIORITY);
-        *key = priority << POINT_BITS | point.index() as i32;
+fn make_keys(mut keys: [i32; LANES], points: &[Point; LANES], bonuses: &Bonuses) -> [i32; LANES] {
+    for (key, &point) in keys.iter_mut().zip(points) {
+        let priority = (*key + bonuses.recalled(point)).clamp(-MAX_PRIORITY, MAX_PRIORITY);
+        let packed = priority << POINT_BITS | point.index() as i32;
+        *key = if point == Point::default() { NO_KEY } else { packed };
     }
+    keys
 }
 
 /// About 65,536 e^-gap: whole halvings, and a straight line between them.

@@ -211,15 +211,14 @@ impl<'a> Vct<'a> {
 
     fn edges_for(&mut self, points: &[Point]) -> Vec<Edge> {
         let hidden = self.evaluator.hidden(self.board.to_move());
-        let mut logits = vec![0; points.len()];
-        self.evaluator.write_policy(&hidden, points, &mut logits);
-        let top = logits.iter().copied().max().unwrap_or(0);
-        let edge = |(&point, logit): (&Point, i32)| Edge {
+        let policy = self.evaluator.policy(&hidden, points.iter().copied());
+        let top = policy.iter().map(|&(_, logit)| logit).max().unwrap_or(0);
+        let edge = |(point, logit): (Point, i32)| Edge {
             point: Some(point),
             numbers: Numbers { success: LEAF, failure: LEAF },
             cost: MOVE_COST + MOVE_COST * (top - logit) as u32 / POLICY_UNIT as u32,
         };
-        points.iter().zip(logits).map(edge).collect()
+        policy.into_iter().map(edge).collect()
     }
 
     /// The proof of a position that the attacker, to move, is known to win.

@@ -85,7 +85,7 @@ fn stored_nets_say_what_they_always_did() {
         let total: i32 = policy.iter().map(|(_, logit)| logit).sum();
         format!("{}: {value} {fall} {rise} {total}", weights.shape())
     });
-    assert_eq!(answers, ["32x32x32: 834 -154 601 -278030", "64x64x64: -46 206 194 13077"]);
+    assert_eq!(answers, ["32x32x32: 834 -154 601 -278000", "64x64x64: -46 206 194 13079"]);
 }
 
 #[test]

@@ -288,32 +288,53 @@ pub fn outputs<V: Vector>(
 ) -> [i32; OUTPUTS] {
     for (strip, weights) in layer {
         let values = run_strip::<V>(strip, input, 0);
-        for (total, &weights) in totals.iter_mut().zip(weights) {
-            *total = total.wrapping_add(values.dot16(cast(weights)).total32());
+        let mut products = [V::zeroed(); 4];
+        for (product, &weights) in products.iter_mut().zip(weights) {
+            *product = values.dot16(cast(weights));
+        }
+        for (total, more) in totals.iter_mut().zip(V::totals32(products)) {
+            *total = total.wrapping_add(more);
         }
     }
     totals
+}
+
+/// A point's forks, then its pairs times -1/2 and its links times 2. Each of those is left as two
+/// groups to be added, since crossing between them costs more than the rest.
+#[inline(always)]
+fn point_values<V: Vector>(sums: &Sums, point: Point) -> Three<V> {
+    /// Makes a link a fraction of its ceiling of 4. A fraction can be -1, but not 1.
+    const TO_FRACTION: i16 = i16::MIN / POINT_CEILING;
+    const { assert!(POINT_CEILING as i32 == 4 * POINT_ONE) };
+    let [forks, straight, diagonal]: Three<V> = cast(*sums.site(point));
+    let links = [clip(straight), clip(diagonal)];
+    let partners = joined::<V>(&lines_through::<V>(point, &sums.totals)).sub16(links);
+    let pairs = links.mul16([V::splat16(TO_FRACTION); 2]).mul_fraction(partners);
+    [clip(forks), pairs[0].add16(pairs[1]), links[0].add16(links[1]).gathered(Register::add16)]
 }
 
 #[inline(always)]
 pub fn dots<V: Vector>(
     query: &Groups<i16>,
     sums: &Sums,
-    points: &[Point],
-    dots: &mut [i32],
-    adds: bool,
+    points: &[[Point; 4]],
+    dots: &mut [[i32; 4]],
 ) {
-    let query: [V; 2] = cast(*query);
-    for (&point, dot) in points.iter().zip(dots) {
-        let [forks, straight, diagonal]: Three<V> = cast(*sums.site(point));
-        let links = [clip(straight), clip(diagonal)];
-        let pairs =
-            products(links, joined::<V>(&lines_through::<V>(point, &sums.totals)).sub16(links));
-        // Each of a pair's two points has half of it, and the links are halved too.
-        let [even, odd] = links[0].add16(links[1]).halves();
-        let rest = V::join(narrow(fold(pairs), PAIR_BITS + 1), even.add16(odd).shift16(1));
-        let [one, other] = [clip(forks), rest].dot16(query);
-        *dot = (one.add32(other).total32() >> POLICY_BITS) + if adds { *dot } else { 0 };
+    let [forks, rest]: [V; 2] = cast(*query);
+    let [pairs, links] = rest.halves();
+    let query =
+        [forks, V::join(pairs, pairs).mul16(V::splat16(-2)), V::join(links, links).shift16(1)];
+    for (points, dots) in points.iter().zip(dots) {
+        let mut products = [V::zeroed(); 4];
+        for (product, &point) in products.iter_mut().zip(points) {
+            let values = point_values::<V>(sums, point);
+            for part in 0..3 {
+                *product = product.add32(values[part].dot16(query[part]));
+            }
+        }
+        for (dot, total) in dots.iter_mut().zip(V::totals32(products)) {
+            *dot += total >> POLICY_BITS;
+        }
     }
 }
 

@@ -5,9 +5,16 @@
 macro_rules! intrinsics {
     (@type) => { Self };
     (@type $type:ty) => { $type };
-    ($($name:ident($one:ident $(, $other:ident $(: $type:ty)?)?) $(-> $output:ty)? = $call:expr;)*) => {$(
+    (totals32($four:pat) $body:block) => {
         #[inline(always)]
-        fn $name(self $(, $other: intrinsics!(@type $($type)?))?) -> intrinsics!(@type $($output)?) {
+        fn totals32($four: [Self; 4]) -> [i32; 4] {
+            // SAFETY: as below.
+            bytemuck::must_cast(unsafe { $body })
+        }
+    };
+    ($($name:ident($one:ident, $other:ident $(: $type:ty)?) = $call:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(self, $other: intrinsics!(@type $($type)?)) -> Self {
             let $one = self;
             // SAFETY: these touch no memory. The trait is private to `simd`, where only `dispatch`
             // picks a register, and only one that the processor has.
@@ -177,8 +184,8 @@ dispatch! {
     fn dense(strip: &Strip, input: &[[i16; WIDTH]], floor: i16, output: &mut [i16; WIDTH]);
     /// Runs the last hidden layer, and the outputs on that.
     fn outputs(layer: &[LastStrip], bias: [i32; OUTPUTS], input: &[[i16; WIDTH]]) -> [i32; OUTPUTS];
-    /// Writes or adds the dot product of the query and each point's values, in `POLICY_UNIT`s.
-    fn dots(query: &Groups<i16>, sums: &Sums, points: &[Point], dots: &mut [i32], adds: bool);
+    /// Adds the dot product of the query and each point's values, in `POLICY_UNIT`s.
+    fn dots(query: &Groups<i16>, sums: &Sums, points: &[[Point; 4]], dots: &mut [[i32; 4]]);
     /// Runs plain code with this instruction set at the compiler's disposal. It reaches only what
     /// is inlined into `work`.
     fn run<T>(work: impl FnOnce() -> T) -> T;

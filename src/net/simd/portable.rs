@@ -19,12 +19,19 @@ macro_rules! lanewise {
     )*};
 }
 
+#[inline(always)]
+fn mul_fraction(one: i16, other: i16) -> i16 {
+    ((i32::from(one) * i32::from(other) + (1 << 14)) >> 15) as i16
+}
+
 impl Register for Plain {
     lanewise! {
         add16: Plain = i16::wrapping_add;
         sub16: Plain = i16::wrapping_sub;
         min16: Plain = i16::min;
         max16: Plain = i16::max;
+        mul16: Plain = i16::wrapping_mul;
+        mul_fraction: Plain = mul_fraction;
         add32: [i32; 4] = i32::wrapping_add;
     }
 
@@ -62,7 +69,7 @@ impl Register for Plain {
     }
 
     #[inline(always)]
-    fn total32(self) -> i32 {
-        cast::<_, [i32; 4]>(self).into_iter().fold(0, i32::wrapping_add)
+    fn totals32(four: [Self; 4]) -> [i32; 4] {
+        cast::<_, [[i32; 4]; 4]>(four).map(|lanes| lanes.into_iter().fold(0, i32::wrapping_add))
     }
 }

@@ -12,8 +12,8 @@ macro_rules! operations {
             /// Arithmetic shifts to the right.
             fn shift16(self, bits: u32) -> Self;
             fn shift32(self, bits: u32) -> Self;
-            /// The sum of the 32-bit lanes.
-            fn total32(self) -> i32;
+            /// The sum of each register's 32-bit lanes. Four together take far fewer shuffles.
+            fn totals32(four: [Self; 4]) -> [i32; 4];
         }
 
         impl<R: Register> Register for [R; 2] {
@@ -33,8 +33,8 @@ macro_rules! operations {
             }
 
             #[inline(always)]
-            fn total32(self) -> i32 {
-                self[0].add32(self[1]).total32()
+            fn totals32([[a, b], [c, d], [e, f], [g, h]]: [Self; 4]) -> [i32; 4] {
+                R::totals32([a.add32(b), c.add32(d), e.add32(f), g.add32(h)])
             }
         }
     };
@@ -45,6 +45,9 @@ operations! {
     sub16;
     min16;
     max16;
+    mul16;
+    /// Multiplies 16-bit lanes as fractions of 2^15, rounding half up. They must not both be -1.
+    mul_fraction;
     add32;
     /// Multiplies 16-bit lanes, and adds each two neighbouring products into 32 bits.
     dot16;

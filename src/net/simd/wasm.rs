@@ -13,6 +13,8 @@ impl Register for v128 {
         sub16(a, b) = i16x8_sub(a, b);
         min16(a, b) = i16x8_min(a, b);
         max16(a, b) = i16x8_max(a, b);
+        mul16(a, b) = i16x8_mul(a, b);
+        mul_fraction(a, b) = i16x8_q15mulr_sat(a, b);
         add32(a, b) = i32x4_add(a, b);
         dot16(a, b) = i32x4_dot_i16x8(a, b);
         zip_low(a, b) = i16x8_shuffle::<0, 8, 1, 9, 2, 10, 3, 11>(a, b);
@@ -20,9 +22,14 @@ impl Register for v128 {
         pack(a, b) = i16x8_narrow_i32x4(a, b);
         shift16(a, bits: u32) = i16x8_shr(a, bits);
         shift32(a, bits: u32) = i32x4_shr(a, bits);
-        total32(a) -> i32 = {
-            let pairs = i32x4_add(a, i32x4_shuffle::<2, 3, 0, 1>(a, a));
-            i32x4_extract_lane::<0>(pairs).wrapping_add(i32x4_extract_lane::<1>(pairs))
-        };
+    }
+
+    intrinsics! {
+        totals32([a, b, c, d]) {
+            let neighbours = |a, b| {
+                i32x4_add(i32x4_shuffle::<0, 2, 4, 6>(a, b), i32x4_shuffle::<1, 3, 5, 7>(a, b))
+            };
+            neighbours(neighbours(a, b), neighbours(c, d))
+        }
     }
 }

@@ -27,6 +27,8 @@ impl Register for __m256i {
         sub16(a, b) = _mm256_sub_epi16(a, b);
         min16(a, b) = _mm256_min_epi16(a, b);
         max16(a, b) = _mm256_max_epi16(a, b);
+        mul16(a, b) = _mm256_mullo_epi16(a, b);
+        mul_fraction(a, b) = _mm256_mulhrs_epi16(a, b);
         add32(a, b) = _mm256_add_epi32(a, b);
         dot16(a, b) = _mm256_madd_epi16(a, b);
         zip_low(a, b) = _mm256_unpacklo_epi16(a, b);
@@ -34,11 +36,15 @@ impl Register for __m256i {
         pack(a, b) = _mm256_packs_epi32(a, b);
         shift16(a, bits: u32) = _mm256_sra_epi16(a, _mm_cvtsi32_si128(bits as i32));
         shift32(a, bits: u32) = _mm256_sra_epi32(a, _mm_cvtsi32_si128(bits as i32));
-        total32(a) -> i32 = {
-            let four = _mm_add_epi32(_mm256_castsi256_si128(a), _mm256_extracti128_si256::<1>(a));
-            let two = _mm_add_epi32(four, _mm_shuffle_epi32::<0b01_00_11_10>(four));
-            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<0b10_11_00_01>(two)))
-        };
+    }
+
+    intrinsics! {
+        totals32([a, b, c, d]) {
+            let ab = _mm256_add_epi32(_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
+            let cd = _mm256_add_epi32(_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
+            let all = _mm256_add_epi32(_mm256_unpacklo_epi64(ab, cd), _mm256_unpackhi_epi64(ab, cd));
+            _mm_add_epi32(_mm256_castsi256_si128(all), _mm256_extracti128_si256::<1>(all))
+        }
     }
 }
 
@@ -48,6 +54,8 @@ impl Register for __m512i {
         sub16(a, b) = _mm512_sub_epi16(a, b);
         min16(a, b) = _mm512_min_epi16(a, b);
         max16(a, b) = _mm512_max_epi16(a, b);
+        mul16(a, b) = _mm512_mullo_epi16(a, b);
+        mul_fraction(a, b) = _mm512_mulhrs_epi16(a, b);
         add32(a, b) = _mm512_add_epi32(a, b);
         dot16(a, b) = _mm512_madd_epi16(a, b);
         zip_low(a, b) = _mm512_unpacklo_epi16(a, b);
@@ -55,7 +63,17 @@ impl Register for __m512i {
         pack(a, b) = _mm512_packs_epi32(a, b);
         shift16(a, bits: u32) = _mm512_sra_epi16(a, _mm_cvtsi32_si128(bits as i32));
         shift32(a, bits: u32) = _mm512_sra_epi32(a, _mm_cvtsi32_si128(bits as i32));
-        total32(a) -> i32 = _mm512_reduce_add_epi32(a);
+    }
+
+    intrinsics! {
+        totals32([a, b, c, d]) {
+            let ab = _mm512_add_epi32(_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b));
+            let cd = _mm512_add_epi32(_mm512_unpacklo_epi32(c, d), _mm512_unpackhi_epi32(c, d));
+            let all = _mm512_add_epi32(_mm512_unpacklo_epi64(ab, cd), _mm512_unpackhi_epi64(ab, cd));
+            let [low, high] = all.halves();
+            let all = low.add32(high);
+            _mm_add_epi32(_mm256_castsi256_si128(all), _mm256_extracti128_si256::<1>(all))
+        }
     }
 }
 
