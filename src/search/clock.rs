@@ -149,8 +149,8 @@ impl Doubt {
         self.move_changes = self.move_changes * 0.6 + f32::from(move_changed);
         self.score_fall = self.score_fall * 0.7 + fall;
         (0.55 + 1.1 * self.move_changes)
-            * (1.0 + 9.0 * self.score_fall).clamp(0.8, 1.8)
-            * (1.175 - 0.35 * focus)
+            * (1.0 + 6.0 * self.score_fall).clamp(0.8, 1.8)
+            * (1.3 - 0.6 * focus)
     }
 }
 

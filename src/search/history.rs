@@ -93,7 +93,7 @@ pub(super) struct Corrections(Averages);
 
 impl Corrections {
     /// The latest moves of a line, to which an error is put down.
-    const RECENT_MOVES: usize = 3;
+    const RECENT_MOVES: usize = 6;
     const GREATEST_ERROR: i32 = 200;
 
     pub fn new() -> Self {

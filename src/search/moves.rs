@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{
     Depth, Line, PLY, Score,
     picker::Candidate,
-    pruning::{self, Setting},
+    pruning,
     query::Query,
     tunables,
     worker::{Frame, Worker},
@@ -59,8 +59,7 @@ impl Worker<'_> {
         self.frame().picker.clear();
         let mut moves = Moves { choices, hidden, tt_move, stage: Stage::TtMove };
         let mut tried = SmallVec::<[Point; 32]>::new();
-        let has_table_move = matches!(tt_move, TtMove::First { .. });
-        let setting = Setting { on_pv: PV, has_table_move, improvement: self.improvement() };
+        let improvement = self.improvement();
 
         while let Some(candidate) = self.next_move(&mut moves, best.score.is_loss()) {
             let point = candidate.point;
@@ -85,9 +84,6 @@ impl Worker<'_> {
             if let (TtMove::First { extension, .. }, true) = (tt_move, tried.is_empty()) {
                 depth += extension;
             }
-            if PV && tried.is_empty() && query.depth > 2 * PLY {
-                depth -= tunables::reduction_pv_first();
-            }
             if is_forced && !self.board.threat(point, self.board.to_move()).is_four() {
                 depth += tunables::three_refund();
             }
@@ -100,7 +96,7 @@ impl Worker<'_> {
                     ..query.reply(depth)
                 }),
                 late => {
-                    let mut reduction = pruning::reduction(query, late, candidate, setting);
+                    let mut reduction = pruning::reduction(query, late, candidate, PV, improvement);
                     if is_root && self.once_best.contains(point) {
                         reduction -= reduction * tunables::once_best_relief() / 100;
                     }
@@ -135,9 +131,7 @@ impl Worker<'_> {
                     break;
                 }
                 query.alpha = score;
-                if is_root && tried.len() > 1 && query.depth > 4 * PLY {
-                    query.depth -= tunables::reduction_displaced();
-                } else if !is_root && query.depth > 2 * PLY && !score.is_proven() {
+                if !is_root && query.depth > 2 * PLY && !score.is_proven() {
                     query.depth -= tunables::reduction_raised();
                 }
             }

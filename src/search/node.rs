@@ -107,15 +107,11 @@ impl Worker<'_> {
             return win;
         }
 
-        // 6. A node far from beta needs less depth, and a sharp one more.
+        // 6. A node well above beta needs less depth. The table's move goes first, and deeper if it
+        // is the only good one.
         if !PV && query.depth > 2 * PLY && !query.beta.is_proven() {
-            query.depth -= pruning::distance_reduction(query.depth, eval - query.beta, evaluation);
+            query.depth -= pruning::surplus_reduction(eval - query.beta, evaluation);
         }
-        if query.depth > 2 * PLY {
-            query.depth += pruning::sharpness_change(evaluation);
-        }
-
-        // 7. The table's move goes first, and deeper if it is the only good one.
         let tt_move = match entry {
             Some(entry @ Entry { best: Some(point), .. }) if self.board.is_legal(point) => {
                 match self.test_singularity(query, entry, point) {
@@ -131,7 +127,7 @@ impl Worker<'_> {
             }
         };
 
-        // 8. The moves.
+        // 7. The moves.
         let Best { score, point } = self.search_moves::<PV>(query, &mut hidden, tt_move);
         if !self.stopped {
             let bound = match point {

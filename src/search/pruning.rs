@@ -26,8 +26,7 @@ pub fn futility_margin(
         + futility_three() * i32::from(faces_three)
         + futility_four() * i32::from(after_four);
     // Where the net is sure and wrong, only this lets a deeper search look past it.
-    let excess = (depth - 3 * PLY).max(0);
-    let floor = (futility_floor() + 3 * excess / PLY) * excess / PLY;
+    let floor = futility_floor() * (depth - 3 * PLY).max(0) / PLY;
     (caution * evaluation.fall / VALUE_UNIT - futility_discount()).max(floor)
 }
 
@@ -51,20 +50,13 @@ pub fn is_too_late(
     100 * moves_tried as i32 >= moves_base() + moves_per_ply() * depth / PLY || gap > widest_gap
 }
 
-/// What all the reductions of one node's moves depend on.
-#[derive(Clone, Copy)]
-pub struct Setting {
-    pub on_pv: bool,
-    pub has_table_move: bool,
-    /// How far the evaluation has risen since the mover's last turn.
-    pub improvement: i32,
-}
-
+/// `improvement` is how far the evaluation has risen since the mover's last turn.
 pub fn reduction(
     Query { depth, expects_cut, .. }: Query,
     moves_tried: usize,
     Candidate { gap, spread, .. }: Candidate,
-    Setting { on_pv, has_table_move, improvement }: Setting,
+    on_pv: bool,
+    improvement: i32,
 ) -> Depth {
     let lateness = log2((depth.max(0) / PLY + 1) as usize) * log2(moves_tried + 1) / 100;
     let reduction = reduction_base()
@@ -73,9 +65,8 @@ pub fn reduction(
         + reduction_spread() * spread / 100
         + reduction_cut_node() * i32::from(expects_cut)
         - reduction_pv() * i32::from(on_pv)
-        - reduction_after_table() * i32::from(has_table_move)
         - reduction_improving() * improvement.clamp(-GREATEST_CHANGE, GREATEST_CHANGE) / 100;
-    reduction.max(0) * (100 - reduction_pv_relief() * i32::from(on_pv)) / 100
+    reduction.max(0)
 }
 
 /// The depth that a reduced move gets back, by how far it raised its side's evaluation.
@@ -83,21 +74,11 @@ pub fn reduction_refund(gain: i32) -> Depth {
     hindsight_refund() * (gain + hindsight_allowance()).clamp(0, GREATEST_CHANGE) / 100
 }
 
-/// The depth that a node does without, by how many of its falls the evaluation is above beta, or of
-/// its rises below. Either way, a search is unlikely to change the answer.
-pub fn distance_reduction(depth: Depth, surplus: i32, evaluation: Evaluation) -> Depth {
-    const LEAST_SWING: i32 = 40;
-    let (swing, rate) = match surplus > 0 {
-        true => (evaluation.fall, reduction_surplus() + reduction_surplus_per_ply() * depth / PLY),
-        false => (evaluation.rise, reduction_deficit()),
-    };
-    rate * (100 * surplus.abs() / (swing + LEAST_SWING)).min(200) / 100
-}
-
-/// More depth where the net expects a search to move its value, and less where it does not.
-pub fn sharpness_change(Evaluation { fall, rise, .. }: Evaluation) -> Depth {
-    const CALM_SWINGS: i32 = 260;
-    sharpness_extension() * (fall + rise - CALM_SWINGS).clamp(-VALUE_UNIT, VALUE_UNIT) / 100
+/// The depth that a node does without, by how many of its falls the evaluation is above beta.
+pub fn surplus_reduction(surplus: i32, evaluation: Evaluation) -> Depth {
+    const LEAST_FALL: i32 = 40;
+    let hundredths = 100 * surplus / (evaluation.fall + LEAST_FALL);
+    reduction_surplus() * hundredths.clamp(0, 200) / 100
 }
 
 #[cfg(test)]

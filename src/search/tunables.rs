@@ -37,33 +37,33 @@ tunables! {
     /// The thousandths of the match clock that an ordinary move gets.
     clock_share = 62 in 30..=140;
     /// The hundredths of the soft limit at which an iteration is broken off.
-    clock_overrun = 200 in 100..=800;
+    clock_overrun = 160 in 100..=800;
 
     /// Half the first aspiration window.
-    aspiration = 27 in 4..=70;
+    aspiration = 41 in 4..=70;
     /// Depth taken from the root each time in a row that it beats the window.
     aspiration_shortening = 80 in 0..=200;
     /// How much too shallow an entry of the table may be, and still be believed.
-    table_slack = 85 in 0..=160;
+    table_slack = 102 in 0..=160;
 
     /// Reverse futility's margin is the net's fall times a caution, less a discount. The caution
     /// has this base, and grows with the depth and with its square.
     futility_base = 152 in 40..=320;
-    futility_per_ply = 44 in 10..=150;
+    futility_per_ply = 52 in 10..=150;
     futility_square = 30 in 0..=100;
     /// More caution in the face of an open three, and after a four of our own.
-    futility_three = 210 in 0..=300;
-    futility_four = 140 in 0..=350;
+    futility_three = 109 in 0..=300;
+    futility_four = 204 in 0..=350;
     futility_discount = 158 in 40..=360;
-    /// What the least margin first grows by for each ply over three, however small the fall.
-    futility_floor = 20 in 0..=300;
+    /// The least margin for each ply over three, however small the fall.
+    futility_floor = 150 in 0..=300;
     /// Razoring's margin is a caution for each ply of depth, times the net's rise and a little more.
     razor_per_ply = 102 in 30..=280;
     razor_rise = 18 in 0..=200;
     razor_depth = 336 in 0..=800;
 
     /// The depth given back for answering a four.
-    four_refund = 3 in -80..=80;
+    four_refund = 15 in -80..=80;
     /// The depth given back for answering an open three.
     three_refund = 44 in -30..=95;
     /// How far past the horizon an open three is still answered.
@@ -71,55 +71,42 @@ tunables! {
 
     /// Move-count pruning: the moves tried at no depth, in hundredths, and for each ply.
     moves_base = 191 in 50..=500;
-    moves_per_ply = 245 in 60..=400;
+    moves_per_ply = 190 in 60..=400;
     /// Policy pruning: how far below the best a move may be at no depth, for each ply, and for each
     /// bit of the policy's spread.
-    gap_base = 185 in 0..=450;
-    gap_per_ply = 75 in 20..=240;
+    gap_base = 164 in 0..=450;
+    gap_per_ply = 120 in 20..=240;
     gap_spread = 47 in 0..=150;
     /// How much further below it may be on the principal variation.
     gap_pv = 300 in 0..=700;
 
-    reduction_base = -85 in -280..=60;
+    reduction_base = -125 in -280..=60;
     /// Late-move reduction, for each unit of log2(depth) x log2(count).
-    reduction_late = 14 in 0..=40;
+    reduction_late = 8 in 0..=40;
     /// Reduction for each logit by which the policy prefers another move, and each bit of its spread.
     reduction_policy = 85 in 20..=160;
-    reduction_spread = 108 in 0..=160;
-    reduction_cut_node = 240 in 50..=380;
-    /// Reduction spared on the principal variation, and then the hundredths spared of the rest.
+    reduction_spread = 90 in 0..=160;
+    reduction_cut_node = 227 in 50..=380;
+    /// Reduction spared on the principal variation.
     reduction_pv = 39 in 0..=200;
-    reduction_pv_relief = 40 in 0..=100;
-    /// Depth taken from the first move on the principal variation, which its rivals keep.
-    reduction_pv_first = 30 in 0..=100;
-    /// Reduction spared once the table's move has been tried.
-    reduction_after_table = 55 in 0..=200;
     /// Reduction spared for each hundred by which the evaluation has risen since the last turn.
     reduction_improving = 30 in 0..=120;
     /// The hundredths of its reduction that a move is spared if it has once led at the root.
-    once_best_relief = 82 in 0..=100;
+    once_best_relief = 70 in 0..=100;
     /// The depth given back to a reduced move for each hundred that it gains in the evaluation,
     /// counted from a loss of this much.
     hindsight_refund = 70 in 0..=180;
     hindsight_allowance = 60 in -40..=200;
-    /// Depth taken from a node for each of its falls that it is above beta, up to two: this much,
-    /// and this much more for each ply.
+    /// Depth taken from a node for each of its falls that it is above beta, up to two.
     reduction_surplus = 45 in 0..=140;
-    reduction_surplus_per_ply = 8 in 0..=30;
-    /// The same for each of its rises that it is below beta.
-    reduction_deficit = 40 in 0..=180;
-    /// Depth given to a node for each hundred by which its fall and rise exceed a calm position's.
-    sharpness_extension = 29 in 0..=48;
     /// Depth taken from a node that the table has no move for.
-    reduction_unknown = 175 in 0..=320;
-    /// Depth taken from the remaining moves once one has raised alpha, and at the root once one
-    /// has displaced the first.
-    reduction_raised = 50 in 0..=200;
-    reduction_displaced = 80 in 0..=260;
+    reduction_unknown = 104 in 0..=220;
+    /// Depth taken from the remaining moves once one has raised alpha.
+    reduction_raised = 92 in 0..=200;
     /// A move that beats alpha is searched again only if it was reduced by more than this.
     research_gap = 66 in 0..=220;
 
-    singular_depth = 1150 in 400..=1600;
+    singular_depth = 900 in 400..=1600;
     /// How far the other moves must fall short, for each ply of depth.
     singular_per_ply = 12 in 1..=24;
     singular_extension = 70 in 0..=160;
