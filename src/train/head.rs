@@ -115,6 +115,8 @@ fn backward(
         for (index, (&x, d_x)) in
             input.as_flattened().iter().zip(d_input.as_flattened_mut()).enumerate()
         {
+            // Or the compiler takes sixteen rows at a time, with slow gathers.
+            let index = std::hint::black_box(index);
             add_scaled(&mut d_rows[index], d_output, x);
             *d_x += dot(&rows[index], d_output);
         }

@@ -105,9 +105,9 @@ pub fn dot(one: &Four, other: &Four) -> Lanes {
     (one[0] * other[0] + one[1] * other[1]) + (one[2] * other[2] + one[3] * other[3])
 }
 
+/// As a loop, this is compiled to gathers that take as long as all the rest of training.
 #[inline(always)]
-pub fn add_scaled(totals: &mut Four, values: &Four, scale: f32) {
-    for (total, &value) in totals.iter_mut().zip(values) {
-        *total += value * scale;
-    }
+pub fn add_scaled(totals: &mut Four, &[a, b, c, d]: &Four, scale: f32) {
+    let [e, f, g, h] = *totals;
+    *totals = [e + a * scale, f + b * scale, g + c * scale, h + d * scale];
 }

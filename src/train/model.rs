@@ -1,6 +1,6 @@
 //! The whole net in floating point, forwards and backwards, one board of a batch at a time.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, hint::black_box};
 
 use super::{
     batch::{Batch, View},
@@ -116,9 +116,10 @@ impl Model {
     }
 }
 
+/// The `black_box` here and in `for_board` keeps the shuffles out of the loops over sites.
 #[inline(always)]
 fn for_head(groups: &Four, mover: Color) -> Pair {
-    let mut views = Lanes::to_views(groups);
+    let mut views = Lanes::to_views(black_box(groups));
     views.swap(0, mover as usize);
     views
 }
@@ -126,5 +127,5 @@ fn for_head(groups: &Four, mover: Color) -> Pair {
 #[inline(always)]
 fn for_board(mut views: Pair, mover: Color) -> Four {
     views.swap(0, mover as usize);
-    Lanes::from_views(&views)
+    black_box(Lanes::from_views(&views))
 }
