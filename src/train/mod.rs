@@ -1,7 +1,6 @@
 //! Making a net: self-play, training on its games, and the loop of the two. docs/training.md has
 //! the recipe.
 
-mod adam;
 mod backprop;
 mod batch;
 pub mod bootstrap;
@@ -16,10 +15,12 @@ mod lanes;
 mod loss;
 pub mod mine;
 mod model;
+mod optimiser;
 mod plot;
 pub mod priority;
 pub mod reshape;
 pub mod selfplay;
+mod soap;
 #[cfg(feature = "tune")]
 pub mod spsa;
 pub mod starts;

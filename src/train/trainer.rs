@@ -8,10 +8,10 @@ use rand::{Rng, seq::SliceRandom};
 use rayon::{ThreadPool, prelude::*};
 
 use super::{
-    adam::Adam,
     backprop::Backprop,
     dataset::{self, ByLeague, Dataset, Samples},
     loss::Loss,
+    optimiser::Optimiser,
 };
 use crate::{
     engine::thread_pool,
@@ -25,7 +25,7 @@ use crate::{
 const STEPS_WANTED: usize = 2500;
 const SMALLEST_BATCH: usize = 256;
 const LARGEST_BATCH: usize = 2048;
-/// Steps over which the rate rises, so that a trained net survives Adam's first guesses.
+/// Steps over which the rate rises, so that a trained net survives the optimiser's first guesses.
 const WARM_UP: f32 = 100.0;
 
 pub struct Schedule {
@@ -74,7 +74,7 @@ impl<'a> Trainer<'a> {
         let largest = LARGEST_BATCH.max(SMALLEST_BATCH * self.workers.len());
         let batch_size = (count / STEPS_WANTED).clamp(SMALLEST_BATCH, largest);
         let (total, mut seen) = (count as u64 * u64::from(schedule.passes), 0);
-        let mut adam = Adam::new(weights.shape());
+        let mut optimiser = Optimiser::new(weights.shape());
         progress.set_length(total);
         for pass in 1..=schedule.passes {
             let (rng, mut loss) = (&mut item_rng(schedule.seed, pass.into()), Loss::default());
@@ -88,7 +88,7 @@ impl<'a> Trainer<'a> {
                 let warmth = ((seen - schedule.done) as f32 / batch_size as f32 / WARM_UP).min(1.0);
                 let cosine = (1.0 + (PI * seen as f32 / total as f32).cos()) / 2.0;
                 let rate = schedule.rate * warmth * cosine;
-                self.pool.install(|| adam.step(weights, &mut self.gradients, rate));
+                self.pool.install(|| optimiser.step(weights, &mut self.gradients, rate));
                 progress.set_position(seen);
                 progress.set_message(loss.to_string());
                 checkpoint(weights, Milestone::Step(seen))?;
@@ -146,4 +146,26 @@ fn shuffled_batches(
     let mut batches: Vec<_> = batches(samples, size).collect();
     batches.shuffle(rng);
     batches
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::train::dataset::tests::one_game;
+
+    #[test]
+    fn the_threads_shares_add_up_to_one_threads_gradient() {
+        let ((league, game), weights) = (one_game(), Weights::embedded());
+        let [alone, shared] = [1, 4].map(|threads| {
+            let mut trainer = Trainer::new(weights.shape(), None, threads).unwrap();
+            trainer.run(&weights, league, &game, 0..game.len(), true);
+            trainer.gradients
+        });
+        let whole = alone[0].rows.as_flattened();
+        assert!(whole.iter().any(|slope| slope.abs() > 0.1));
+        for (index, slope) in whole.iter().enumerate() {
+            let total: f32 = shared.iter().map(|share| share.rows.as_flattened()[index]).sum();
+            assert!((total - slope).abs() < 1e-3, "{index}: {total} against {slope}");
+        }
+    }
 }
