@@ -58,15 +58,15 @@ impl PointSet {
         })
     }
 
-    /// The same, written to a buffer with room for the largest board.
+    /// Writes the same to a buffer with room for the largest board, and returns how many they are.
     #[inline(always)]
-    pub fn list<'a>(&self, buffer: &'a mut [Point; 512]) -> &'a [Point] {
+    pub fn list(&self, buffer: &mut [Point; 512]) -> usize {
         let mut count = 0;
         for point in self.iter() {
             buffer[count % buffer.len()] = point;
             count += 1;
         }
-        &buffer[..count]
+        count
     }
 
     /// The members of `within` that are up to two steps from a member, or three along a line.

@@ -50,7 +50,7 @@ impl Picker {
             #[inline(always)]
             || {
                 let mut buffer = [Point::default(); _];
-                let count = points.list(&mut buffer).len();
+                let count = points.list(&mut buffer);
                 self.keys.resize(count.div_ceil(LANES), [NO_KEY; LANES]);
                 let keys = self.keys.as_flattened_mut();
                 let points = &buffer[..keys.len()];
