@@ -65,6 +65,9 @@ pub fn run(args: Args) -> Result<()> {
     say!("at the start: {}", trainer.validate(&weights, &dataset.validation));
     let progress = progress_bar("positions");
     let LearningArgs { passes, rate } = args.learning;
+    if passes == 0 {
+        out.write(weights.to_bytes())?;
+    }
     let schedule = Schedule { passes, rate, seed: args.seed, done: 0 };
     trainer.train(&mut weights, &mut dataset, &schedule, &progress, |weights, milestone| {
         let Milestone::Pass(pass, loss) = milestone else { return Ok(()) };

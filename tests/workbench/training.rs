@@ -119,7 +119,7 @@ fn a_wider_net_is_grown_trained_and_taught_to_a_narrow_one() {
     let losses = |options: &str| policy_losses(&desk.run(&format!("train a.games {options}")));
     let narrow = losses("--passes 2 --rate 0.002 --threads 3 --out narrow.net");
     assert_ne!(narrow[2], narrow[0]);
-    assert_eq!(losses("--shape 64x64x32 --out wide.net")[0], narrow[0]);
+    assert_eq!(losses("--shape 64x64x32 --passes 0 --out wide.net")[0], narrow[0]);
     assert_eq!(Weights::load(&desk.path("wide.net")).unwrap().shape().widths(), [64, 64, 32]);
     let duel = desk.json("duel --net wide.net --games 2 --nodes 100 --league caro --out duel");
     assert_eq!(
