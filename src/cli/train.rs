@@ -6,6 +6,7 @@ use super::common::{NetArgs, all_cores, parse_threads, progress_bar, say};
 use crate::{
     net::{Shape, Weights},
     train::{
+        backprop::Teacher,
         dataset::{self, Dataset},
         reshape::reshaped,
         trainer::{Milestone, Schedule, Trainer},
@@ -30,6 +31,9 @@ pub struct Args {
     /// Learn this net's value and policy in the games' positions, instead of the games' own.
     #[arg(long, value_name = "FILE")]
     teacher: Option<PathBuf>,
+    /// Learn only the teacher's policy, and the value from the games.
+    #[arg(long, requires = "teacher")]
+    policy_only: bool,
     #[arg(long, default_value_t = all_cores(), value_parser = parse_threads)]
     threads: usize,
     /// The net to start from.
@@ -58,7 +62,9 @@ pub fn run(args: Args) -> Result<()> {
     let start = args.net.load()?;
     let mut weights = reshaped(&start, args.shape.unwrap_or(start.shape()), args.seed);
     let teacher = args.teacher.as_deref().map(Weights::load).transpose()?;
-    let mut trainer = Trainer::new(weights.shape(), teacher.as_ref(), args.threads)?;
+    let teacher =
+        teacher.as_ref().map(|weights| Teacher { weights, gives_value: !args.policy_only });
+    let mut trainer = Trainer::new(weights.shape(), teacher, args.threads)?;
     let mut dataset = Dataset::load(&args.data)?;
     let [training, validation] = [&dataset.training, &dataset.validation].map(dataset::count);
     say!("{training} positions to train on, and {validation} to validate on");

@@ -13,22 +13,29 @@ use crate::{
     net::{Shape, Weights, simd::Isa},
 };
 
+/// A net whose whole policy takes the place of the samples' best moves.
+#[derive(Clone, Copy)]
+pub struct Teacher<'a> {
+    pub weights: &'a Weights,
+    /// Whether its value takes the place of theirs too.
+    pub gives_value: bool,
+}
+
 /// One thread's working memory.
 pub struct Backprop<'a> {
     empty_boards: BTreeMap<League, Empty>,
     batch: Batch,
     pupil: Model,
-    teacher: Option<(&'a Weights, Model)>,
+    teacher: Option<(Teacher<'a>, Model)>,
 }
 
 impl<'a> Backprop<'a> {
-    /// A teacher's value and whole policy take the place of the samples' own targets.
-    pub fn new(shape: Shape, teacher: Option<&'a Weights>) -> Self {
+    pub fn new(shape: Shape, teacher: Option<Teacher<'a>>) -> Self {
         Self {
             empty_boards: BTreeMap::new(),
             batch: Batch::default(),
             pupil: Model::new(shape),
-            teacher: teacher.map(|weights| (weights, Model::new(weights.shape()))),
+            teacher: teacher.map(|teacher| (teacher, Model::new(teacher.weights.shape()))),
         }
     }
 
@@ -50,15 +57,16 @@ impl<'a> Backprop<'a> {
             || {
                 batch.read(empty, samples);
                 pupil.prepare(weights, league.rule, batch);
-                if let Some((weights, teacher)) = &mut teacher {
-                    teacher.prepare(weights, league.rule, batch);
+                if let Some((teacher, model)) = &mut teacher {
+                    model.prepare(teacher.weights, league.rule, batch);
                 }
                 for (number, sample) in samples.iter().enumerate() {
                     let (view, mut value) = (batch.view(number), sample.value);
                     policy.clear();
-                    if let Some((_, teacher)) = &mut teacher {
-                        value = sigmoid(teacher.forward(view)[0]);
-                        policy.extend(&teacher.logits);
+                    if let Some((teacher, model)) = &mut teacher {
+                        let [logit, ..] = model.forward(view);
+                        value = if teacher.gives_value { sigmoid(logit) } else { value };
+                        policy.extend(&model.logits);
                         softmax(&mut policy);
                     } else {
                         let choices = view.sites.iter().filter(|site| site.is_choice);
@@ -134,8 +142,8 @@ mod tests {
         // A swing at its cap does not depend on the value, just as the gradient assumes.
         let capped = |index| Sample { score: [-99.0, 99.0][index % 2], ..game.get(index) };
         let samples: Vec<_> = (0..game.len()).map(capped).collect();
-        let cases =
-            SHAPES.map(|shape| (shape, None)).into_iter().chain([(SHAPES[1], Some(&*embedded))]);
+        let taught = (SHAPES[1], Some(Teacher { weights: &embedded, gives_value: true }));
+        let cases = SHAPES.map(|shape| (shape, None)).into_iter().chain([taught]);
         for (name, teacher) in cases {
             let weights = net_of(name);
             let shape = weights.shape();
@@ -165,6 +173,24 @@ mod tests {
                 );
             }
         }
+    }
+
+    #[test]
+    fn a_teacher_of_the_policy_alone_leaves_the_value_targets() {
+        let ((league, game), weights) = (one_game(), Weights::embedded());
+        let samples: Vec<_> = (0..game.len()).map(|index| game.get(index)).collect();
+        let [untaught, policy_only, both] = [None, Some(false), Some(true)].map(|gives_value| {
+            let teacher = gives_value.map(|gives_value| Teacher { weights: &weights, gives_value });
+            let mut gradient = Weights::zeroed(weights.shape());
+            Backprop::new(weights.shape(), teacher).run(
+                &weights,
+                league,
+                &samples,
+                Some(&mut gradient),
+            )
+        });
+        assert_eq!((policy_only.value, policy_only.policy), (untaught.value, both.policy));
+        assert!(both.value != untaught.value && both.policy != untaught.policy);
     }
 
     /// How far play is from the trainer in each position of a game: in the value's logit, the

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// How much of a position's value target comes from the next position's, rather than its own score.
-const LAMBDA: f32 = 0.7;
+const LAMBDA: f32 = 0.85;
 
 /// A position and what the net should make of it.
 #[derive(Clone, Copy)]
@@ -211,6 +211,6 @@ pub(super) mod tests {
         let thousandths: Vec<i32> =
             value_targets(&game).iter().map(|value| (value * 1000.0).round() as i32).collect();
         // White made the last move.
-        assert_eq!(thousandths[5..], [500, 500, 255, 850]);
+        assert_eq!(thousandths[5..], [500, 500, 139, 925]);
     }
 }

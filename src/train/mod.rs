@@ -1,7 +1,7 @@
 //! Making a net: self-play, training on its games, and the loop of the two. docs/training.md has
 //! the recipe.
 
-mod backprop;
+pub mod backprop;
 mod batch;
 pub mod bootstrap;
 mod data;

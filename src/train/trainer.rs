@@ -8,7 +8,7 @@ use rand::{Rng, seq::SliceRandom};
 use rayon::{ThreadPool, prelude::*};
 
 use super::{
-    backprop::Backprop,
+    backprop::{Backprop, Teacher},
     dataset::{self, ByLeague, Dataset, Samples},
     loss::Loss,
     optimiser::Optimiser,
@@ -52,7 +52,7 @@ pub struct Trainer<'a> {
 }
 
 impl<'a> Trainer<'a> {
-    pub fn new(shape: Shape, teacher: Option<&'a Weights>, threads: usize) -> Result<Self> {
+    pub fn new(shape: Shape, teacher: Option<Teacher<'a>>, threads: usize) -> Result<Self> {
         Ok(Self {
             pool: thread_pool(threads)?,
             workers: (0..threads).map(|_| Backprop::new(shape, teacher)).collect(),
