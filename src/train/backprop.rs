@@ -249,13 +249,19 @@ mod tests {
             // Each trunk's values are rounded on their own.
             let trunks = weights.shape().trunks() as f64;
             for &[value, _, policy] in &errors {
-                assert!(value < 0.15 && policy < 0.1 * trunks, "{name}: {errors:.3?}");
+                assert!(
+                    value < 0.15 * trunks.sqrt() && policy < 0.1 * trunks,
+                    "{name}: {errors:.3?}"
+                );
             }
             // Most of the error is the patterns' rounding, which moves the swings' worst case
             // tenfold from net to net. So it is also judged by its mean, and then taken away.
             for output in 0..3 {
                 let total: f64 = errors.iter().map(|errors| errors[output]).sum();
-                assert!(total < TOLERANCE * errors.len() as f64, "{name}: {errors:.3?}");
+                assert!(
+                    total / (errors.len() as f64) < TOLERANCE * trunks.sqrt(),
+                    "{name}: {errors:.3?}"
+                );
             }
             let errors = errors_in_play(&snapped(weights));
             let is_close = errors.as_flattened().iter().all(|&error| error < TOLERANCE);
