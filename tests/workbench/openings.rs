@@ -85,7 +85,7 @@ fn balance_comes_near_its_score() {
     let desk = Desk::new();
     for (flags, count, target) in [("", 1, 0.5), ("--moves 2 --score -200", 2, 0.269)] {
         let answer = desk
-            .json(&format!("balance h8h9i10j7 --rule renju --nodes 200000 --threads 1 {flags}"));
+            .json(&format!("balance h8h9i10j7 --rule renju --nodes 400000 --threads 1 {flags}"));
         assert_eq!(answer["moves"].as_array().unwrap().len(), count);
         assert!((answer["win_rate"].as_f64().unwrap() - target).abs() < 0.1, "{answer}");
     }
