@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Engine;
 use crate::{
     game::{Game, Position, Rule, Size, notation::parse_pos},
-    search::{Limits, Report, TranspositionTable},
+    search::{Limits, Memory, Report},
 };
 
 pub const DEFAULT_DEPTH: u32 = 15;
@@ -44,7 +44,7 @@ pub fn run(
     let limits = Limits { depth: Some(depth), ..Limits::default() };
     positions().try_fold((0, Duration::ZERO), |(nodes, time), position| {
         // Wiped rather than made anew, so that the system's page faults are not timed.
-        engine.table.get_or_insert_with(|| TranspositionTable::new(engine.table_bytes)).wipe();
+        engine.memory.get_or_insert_with(|| Memory::new(engine.table_bytes)).wipe();
         let report = engine.think(&position, &limits, &())?;
         each(&position, &report);
         Ok((nodes + report.nodes, time + report.elapsed))

@@ -19,7 +19,7 @@ use crate::{
     game::{Point, Position, Rule},
     net::{Evaluator, Net, Weights},
     platform::HAS_THREADS,
-    search::{self, Limits, Observer, Report, STACK_BYTES, Score, Start, TranspositionTable},
+    search::{self, Limits, Memory, Observer, Report, STACK_BYTES, Score, Start},
 };
 
 pub use decisions::{Balance, Purse};
@@ -36,7 +36,7 @@ pub struct Engine {
     /// Compiled for the rule last played.
     net: Option<Net>,
     /// Allocated by the first search that needs it.
-    table: Option<TranspositionTable>,
+    memory: Option<Memory>,
     table_bytes: usize,
     /// `None` searches on the caller's thread, which then needs a stack of `STACK_BYTES`.
     pool: Option<ThreadPool>,
@@ -51,7 +51,7 @@ impl Engine {
         Self {
             weights,
             net: None,
-            table: None,
+            memory: None,
             table_bytes,
             pool: None,
             survives_panics: false,
@@ -89,7 +89,7 @@ impl Engine {
 
     /// Forgets what earlier searches found.
     pub fn forget(&mut self) {
-        self.table = None;
+        self.memory = None;
     }
 
     pub fn net(&mut self, rule: Rule) -> &Net {
@@ -122,11 +122,10 @@ impl Engine {
         let net = net_for(&mut self.net, &self.weights, position.rule);
         let mut start = Start::new(position, net, limits.draw_at);
         let fallback = start.static_move(&limits.excluded).context("the board is full")?;
-        let table = self.table.get_or_insert_with(|| TranspositionTable::new(self.table_bytes));
-        table.age();
+        let memory = self.memory.get_or_insert_with(|| Memory::new(self.table_bytes));
         let keeper = Keeper { observer, latest: Mutex::new(Report::unsearched(fallback.clone())) };
         let search =
-            || search::search(&start, fallback, table, self.pool.as_ref(), limits, &keeper);
+            || search::search(&start, fallback, memory, self.pool.as_ref(), limits, &keeper);
         catch_unwind(AssertUnwindSafe(search)).or_else(|panic| {
             self.forget();
             let cause = (panic.downcast_ref::<String>().map(String::as_str))

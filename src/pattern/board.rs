@@ -135,6 +135,11 @@ impl Board {
         points(Threat::OpenFour).chain(points(Threat::FourThree)).chain(points(Threat::Four))
     }
 
+    #[inline]
+    pub fn strip(&self, centre: Point, direction: Direction) -> Strip {
+        self.lines.strip(centre, direction)
+    }
+
     /// The class `color` would make on an empty point, or `Dead` if it is below an open three.
     #[inline]
     pub fn forcing_class(&self, point: Point, direction: Direction, color: Color) -> Class {

@@ -139,7 +139,7 @@ impl Strip {
 
 /// The places of a word's ones, lowest first.
 #[inline(always)]
-pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros() as usize);
         word &= word.wrapping_sub(1);

@@ -12,7 +12,7 @@ mod verdict;
 pub use board::Board;
 pub use class::{Class, Classes};
 pub use defence::Choices;
-pub use lines::{Lines, Strip};
+pub use lines::{Lines, Strip, set_bits};
 pub use set::PointSet;
 pub use threat::Threat;
 pub use verdict::Verdict;

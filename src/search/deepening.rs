@@ -5,8 +5,7 @@ use std::sync::{PoisonError, atomic::Ordering::Relaxed};
 use rayon::ThreadPool;
 
 use super::{
-    Budget, Depth, Limits, Line, MAX_DEPTH, Observer, PLY, Report, Score, Start,
-    TranspositionTable,
+    Budget, Depth, Limits, Line, MAX_DEPTH, Memory, Observer, PLY, Report, Score, Start,
     clock::{Doubt, Patience},
     query::Query,
     tunables::{self, Tuning},
@@ -22,15 +21,18 @@ const ITERATIONS_AFTER_PROOF: u32 = 4;
 pub fn search(
     start: &Start,
     fallback: Line,
-    table: &TranspositionTable,
+    memory: &mut Memory,
     pool: Option<&ThreadPool>,
     limits: &Limits,
     observer: &dyn Observer,
 ) -> Report {
-    let (stop, nodes, refuted) = Default::default();
-    let shared = Shared { start, table, limits, observer, stop, nodes, refuted };
+    memory.begin_search(pool.map_or(1, ThreadPool::current_num_threads));
+    let (memory, (stop, nodes, refuted)) = (&*memory, Default::default());
+    let shared = Shared { start, table: &memory.table, limits, observer, stop, nodes, refuted };
     let began = limits.time.map_or_else(Instant::now, |budget| budget.start);
-    let work = |thread| Worker::new(&shared, thread).deepen(fallback.clone(), began);
+    let work = |thread| {
+        Worker::new(&shared, thread, &mut memory.history(thread)).deepen(fallback.clone(), began)
+    };
     let reports = match pool {
         Some(pool) => {
             let tuning = Tuning::current();

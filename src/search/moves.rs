@@ -128,6 +128,10 @@ impl Worker<'_> {
                 }
                 if score >= query.beta {
                     self.history.record(&self.line, point, &tried, query.depth);
+                    if !matches!(tt_move, TtMove::Skipped(_)) {
+                        let contenders = self.frames[self.line.len()].picker.contenders();
+                        self.pattern_history.record_cut_off(contenders, point);
+                    }
                     break;
                 }
                 query.alpha = score;
@@ -207,7 +211,15 @@ impl Worker<'_> {
             };
             let hidden = moves.hidden.get_or_insert_with(|| self.evaluator.hidden(us));
             let bonuses = self.history.bonuses(&self.line);
-            self.frames[self.line.len()].picker.fill(points, &self.evaluator, hidden, bonuses);
+            let Self { frames, evaluator, board, pattern_history, line, .. } = self;
+            frames[line.len()].picker.fill(
+                points,
+                evaluator,
+                hidden,
+                bonuses,
+                board,
+                pattern_history,
+            );
         }
     }
 }

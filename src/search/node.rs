@@ -3,6 +3,7 @@
 use super::{
     Depth, MAX_PLY, PLY, Score,
     moves::{Best, TtMove},
+    pattern_history::{Outlook, Patterns},
     pruning,
     query::Query,
     quick_vcf,
@@ -76,13 +77,16 @@ impl Worker<'_> {
     fn examine<const PV: bool>(&mut self, mut query: Query, entry: Option<Entry>) -> Score {
         // 4. The static evaluation, which may show that the last move deserved more depth.
         let us = self.board.to_move();
+        let recent = self.recent_patterns();
+        self.pattern_history.prefetch(&recent);
         let mut hidden = None;
         let evaluation = entry.map(|entry| entry.evaluation).unwrap_or_else(|| {
             let hidden = hidden.insert(self.evaluator.hidden(us));
             Entry::rounded(self.evaluator.evaluation(hidden))
         });
+        let outlook = self.pattern_history.outlook(recent);
         let eval = self.blend_with_parent(Score::estimate(
-            evaluation.value + self.corrections.after(&self.line),
+            evaluation.value + self.corrections.after(&self.line) + outlook.correction(evaluation),
         ));
         let node =
             Node { entry, evaluation, eval, faces_three: self.board.has(!us, Threat::OpenFour) };
@@ -104,6 +108,7 @@ impl Worker<'_> {
             && win >= query.beta
         {
             self.remember(Entry::leaf(win, evaluation, Bound::Lower));
+            self.record_result::<PV>(query, node, &outlook, win);
             return win;
         }
 
@@ -137,6 +142,7 @@ impl Worker<'_> {
             };
             let entry = Entry { best: point, score, evaluation, depth: query.depth, bound };
             self.remember(entry);
+            self.record_result::<PV>(query, node, &outlook, score);
             if entry.decides(eval) {
                 self.corrections.record(&self.line, eval, score, query.depth);
             }
@@ -152,6 +158,28 @@ impl Worker<'_> {
             Verdict::Win { plies, .. } => self.win_in(plies),
             Verdict::Loss => -self.win_in(2),
         })
+    }
+
+    /// Of the last move and the one before. At the first ply, the one point serves for both.
+    #[inline(always)]
+    fn recent_patterns(&self) -> [Patterns; 2] {
+        let (us, point) = (self.board.to_move(), |ago| self.line[self.ply().saturating_sub(ago)]);
+        [Patterns::of(&self.board, point(1), !us), Patterns::of(&self.board, point(2), us)]
+    }
+
+    /// Only a null window around an estimate asks the question that the pattern history answers.
+    fn record_result<const PV: bool>(
+        &mut self,
+        query: Query,
+        node: Node,
+        outlook: &Outlook,
+        score: Score,
+    ) {
+        if !PV && !query.beta.is_proven() {
+            let surplus = node.eval - query.beta - outlook.correction(node.evaluation);
+            let expected = pruning::fail_high_logit(surplus, node.evaluation, query.expects_cut);
+            self.pattern_history.record_result(outlook, expected, score >= query.beta);
+        }
     }
 
     /// A node's first move should keep its value, so the two evaluations are estimates of one

@@ -1,10 +1,15 @@
 //! Hands out a node's moves, best first. Most nodes want only a few, so it selects rather than sorts.
 
-use super::history::Bonuses;
+use super::{
+    history::Bonuses,
+    logits::{CERTAIN, log2, odds},
+    pattern_history::{Contender, PatternHistory, Patterns},
+    tunables,
+};
 use crate::{
     game::Point,
-    net::{Evaluator, Hidden, POLICY_UNIT, simd::Isa},
-    pattern::PointSet,
+    net::{Evaluator, Hidden, simd::Isa},
+    pattern::{Board, PointSet, set_bits},
 };
 
 #[derive(Clone, Copy)]
@@ -24,6 +29,7 @@ pub(super) struct Picker {
     last_key: i32,
     top_priority: Option<i32>,
     spread: i32,
+    contenders: Vec<Contender>,
 }
 
 const LANES: usize = 8;
@@ -35,6 +41,7 @@ const GREATEST_SPREAD: i32 = 400;
 impl Picker {
     pub fn clear(&mut self) {
         self.keys.clear();
+        self.contenders.clear();
         self.top_priority = None;
     }
 
@@ -45,6 +52,8 @@ impl Picker {
         evaluator: &Evaluator,
         hidden: &Hidden,
         bonuses: Bonuses,
+        board: &Board,
+        pattern_history: &PatternHistory,
     ) {
         Isa::best().run(
             #[inline(always)]
@@ -63,9 +72,38 @@ impl Picker {
                     *keys = make_keys(*keys, points, &bonuses);
                 }
                 self.last_key = i32::MAX;
+                self.weigh_contenders(board, pattern_history);
                 self.spread = self.measure_spread();
             },
         )
+    }
+
+    /// The moves that the pattern history had a say on.
+    pub fn contenders(&self) -> &[Contender] {
+        &self.contenders
+    }
+
+    /// Asks the pattern history about the few moves that are close to the first.
+    #[inline(always)]
+    fn weigh_contenders(&mut self, board: &Board, pattern_history: &PatternHistory) {
+        let bar = self.next_key().saturating_sub(tunables::contender_gap() << POINT_BITS);
+        let is_close = |keys: &[i32; LANES]| {
+            (0..LANES).fold(0, |bits, lane| bits | u8::from(keys[lane] > bar) << lane)
+        };
+        self.contenders.clear();
+        // A word of comparisons at a time, since a branch on each would be mispredicted.
+        for keys in self.keys.chunks_mut(u64::BITS as usize / LANES) {
+            let close =
+                keys.iter().rfold(0, |bits, keys| bits << LANES | u64::from(is_close(keys)));
+            for place in set_bits(close) {
+                let key = &mut keys.as_flattened_mut()[place];
+                let point = Point::from_index(*key as usize);
+                let patterns = Patterns::of(board, point, board.to_move());
+                let priority = (*key >> POINT_BITS) + pattern_history.bonus(&patterns);
+                *key = make_key(priority, point);
+                self.contenders.push(Contender { point, patterns, priority });
+            }
+        }
     }
 
     /// Keys are distinct, so the next is the greatest below the last: one vectorised pass.
@@ -88,7 +126,7 @@ impl Picker {
                 *total += odds(top - (key >> POINT_BITS));
             }
         }
-        let sixteenths = totals.into_iter().sum::<i32>() / (odds(0) / 16);
+        let sixteenths = totals.into_iter().sum::<i32>() / (CERTAIN / 16);
         (log2(sixteenths as usize) - log2(16)).clamp(0, GREATEST_SPREAD)
     }
 }
@@ -97,19 +135,15 @@ impl Picker {
 #[inline(always)]
 fn make_keys(mut keys: [i32; LANES], points: &[Point; LANES], bonuses: &Bonuses) -> [i32; LANES] {
     for (key, &point) in keys.iter_mut().zip(points) {
-        let priority = (*key + bonuses.recalled(point)).clamp(-MAX_PRIORITY, MAX_PRIORITY);
-        let packed = priority << POINT_BITS | point.index() as i32;
+        let packed = make_key(*key + bonuses.recalled(point), point);
         *key = if point == Point::default() { NO_KEY } else { packed };
     }
     keys
 }
 
-/// About 65,536 e^-gap: whole halvings, and a straight line between them.
 #[inline(always)]
-fn odds(gap: i32) -> i32 {
-    const LOG2_E: i32 = 369;
-    let halvings = (gap.min(12 * POLICY_UNIT) * LOG2_E) >> POLICY_UNIT.ilog2();
-    ((1 << 16) - ((halvings & 255) << 7)) >> (halvings >> 8 & 31)
+fn make_key(priority: i32, point: Point) -> i32 {
+    priority.clamp(-MAX_PRIORITY, MAX_PRIORITY) << POINT_BITS | point.index() as i32
 }
 
 impl Iterator for Picker {
@@ -127,23 +161,10 @@ impl Iterator for Picker {
     }
 }
 
-/// In hundredths, to about a fourteenth.
-pub fn log2(number: usize) -> i32 {
-    static TABLE: [i16; 512] = {
-        let mut table = [0; 512];
-        let mut number = 1;
-        while number < table.len() {
-            table[number] = ((number as u128).pow(14).ilog2() * 100 / 14) as i16;
-            number += 1;
-        }
-        table
-    };
-    TABLE[number.min(TABLE.len() - 1)].into()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::net::POLICY_UNIT;
 
     #[test]
     fn the_spread_is_close_to_that_of_a_true_softmax() {

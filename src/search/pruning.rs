@@ -1,11 +1,6 @@
 //! The formulas behind the search's pruning and reductions, all in integers.
 
-use super::{
-    Depth, PLY,
-    picker::{Candidate, log2},
-    query::Query,
-    tunables::*,
-};
+use super::{Depth, PLY, logits::log2, picker::Candidate, query::Query, tunables::*};
 use crate::net::{Evaluation, POLICY_UNIT, VALUE_UNIT};
 
 /// A greater change in the evaluation counts for no more depth.
@@ -79,6 +74,15 @@ pub fn surplus_reduction(surplus: i32, evaluation: Evaluation) -> Depth {
     const LEAST_FALL: i32 = 40;
     let hundredths = 100 * surplus / (evaluation.fall + LEAST_FALL);
     reduction_surplus() * hundredths.clamp(0, 200) / 100
+}
+
+/// The logit that a node fails high, in `POLICY_UNIT`s, by how far its evaluation is above beta.
+pub fn fail_high_logit(surplus: i32, evaluation: Evaluation, expects_cut: bool) -> i32 {
+    const LEAST_SWING: i32 = 80;
+    let swing = if surplus > 0 { evaluation.fall } else { evaluation.rise };
+    let hundredths = (outlook_slope() * surplus / (swing + LEAST_SWING)).clamp(-400, 400)
+        + if expects_cut { outlook_cut_node() } else { outlook_all_node() };
+    hundredths * POLICY_UNIT / 100
 }
 
 #[cfg(test)]

@@ -120,7 +120,7 @@ impl TranspositionTable {
 
     /// A table of at most `bytes`, or less if that much cannot be had. Its pages become
     /// resident only as they are used.
-    pub fn new(bytes: usize) -> Self {
+    pub(super) fn new(bytes: usize) -> Self {
         let mut buckets = (bytes / BUCKET_BYTES).max(2) - 1;
         let mut slots = loop {
             match bytemuck::try_zeroed_slice_box::<Slot>((buckets + 1) * BUCKET_SLOTS) {
@@ -134,12 +134,12 @@ impl TranspositionTable {
     }
 
     /// Empties the table, which also makes all its pages resident.
-    pub fn wipe(&mut self) {
+    pub(super) fn wipe(&mut self) {
         self.slots.fill_with(Slot::default);
     }
 
     /// Makes every entry a little easier to replace.
-    pub fn age(&mut self) {
+    pub(super) fn age(&mut self) {
         self.age = (self.age + 1) % AGES;
     }
 

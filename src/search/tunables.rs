@@ -125,6 +125,29 @@ tunables! {
     /// The hundredths of the evaluation after a first choice that come from the one before it.
     parent_weight = 28 in 0..=60;
 
+    /// The pattern history is asked about the moves within this policy gap of the first.
+    contender_gap = 380 in 100..=600;
+    /// The policy gap that each logit in a move's favour outweighs.
+    pattern_bonus = 100 in 0..=250;
+    /// The hundredths of a logit of cutting off for each logit of priority.
+    pattern_sharpness = 160 in 80..=280;
+    /// Learning rates in hundredths, for each line through a move and for all four together: in
+    /// ordering moves, and in judging nodes.
+    move_line_rate = 5 in 0..=16;
+    move_star_rate = 60 in 0..=140;
+    node_line_rate = 4 in 0..=12;
+    node_star_rate = 16 in 0..=50;
+    /// The 1024ths of itself that a weight loses at each step.
+    pattern_decay = 25 in 0..=100;
+    /// What each logit in a node's favour adds to its evaluation, and how much more for each logit
+    /// of fall and rise.
+    outlook_weight = 10 in 0..=40;
+    outlook_swing = 22 in 0..=45;
+    /// The hundredths of a logit of failing high for each swing above beta, and for the node's kind.
+    outlook_slope = 350 in 150..=600;
+    outlook_cut_node = 70 in 0..=160;
+    outlook_all_node = -20 in -120..=60;
+
     /// Below this depth, a node gives up after `hopeless_moves` lost moves instead of proving the loss.
     proof_depth = 560 in 0..=1200;
     hopeless_moves = 20 in 4..=40;

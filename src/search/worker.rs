@@ -9,6 +9,7 @@ use super::{
     Budget, Limits, Line, MAX_PLY, Observer, Score, Start, TranspositionTable,
     clock::Patience,
     history::{Corrections, History},
+    pattern_history::PatternHistory,
     picker::Picker,
 };
 use crate::{
@@ -62,6 +63,7 @@ pub(super) struct Worker<'a> {
     pub evaluator: Evaluator<'a>,
     pub history: History,
     pub corrections: Corrections,
+    pub pattern_history: &'a mut PatternHistory,
     pub frames: Vec<Frame>,
     pub root: Root,
     /// The moves that have led at the root, in any iteration.
@@ -81,7 +83,11 @@ pub(super) struct Worker<'a> {
 const POLL_INTERVAL: u64 = 32;
 
 impl<'a> Worker<'a> {
-    pub fn new(shared: &'a Shared<'a>, thread: usize) -> Self {
+    pub fn new(
+        shared: &'a Shared<'a>,
+        thread: usize,
+        pattern_history: &'a mut PatternHistory,
+    ) -> Self {
         let Start { board, evaluator, unplayed, .. } = shared.start;
         Self {
             shared,
@@ -92,6 +98,7 @@ impl<'a> Worker<'a> {
             evaluator: evaluator.clone(),
             history: History::new(),
             corrections: Corrections::new(),
+            pattern_history,
             frames: vec![Frame::default(); MAX_PLY + 1],
             root: Root::default(),
             once_best: PointSet::default(),
