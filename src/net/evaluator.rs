@@ -24,6 +24,13 @@ pub struct Evaluation {
     pub rise: i32,
 }
 
+impl Evaluation {
+    /// How sharp the position is.
+    pub fn swing(self) -> i32 {
+        self.fall + self.rise
+    }
+}
+
 /// The first hidden layer, which both the value and the policy come from.
 #[repr(C, align(64))]
 pub struct Hidden {

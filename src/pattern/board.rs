@@ -147,6 +147,12 @@ impl Board {
         Class::from_bits(usize::from(pair) >> (4 * color as usize))
     }
 
+    /// Whether `color` would make an open three, or more, on an empty point.
+    #[inline]
+    pub fn is_forcing(&self, point: Point, color: Color) -> bool {
+        Direction::ALL.iter().any(|&line| self.forcing_class(point, line, color) != Class::Dead)
+    }
+
     /// The class `color` would make on a point, however weak.
     #[inline]
     pub fn class(&self, point: Point, direction: Direction, color: Color) -> Class {

@@ -7,7 +7,7 @@ use super::{
     picker::Candidate,
     pruning,
     query::Query,
-    tunables,
+    shares_a_five, tunables,
     worker::{Frame, Worker},
 };
 use crate::{game::Point, net::Hidden, pattern::Choices};
@@ -50,7 +50,7 @@ impl Worker<'_> {
         hidden: &mut Option<Hidden>,
         tt_move: TtMove,
     ) -> Best {
-        let choices = self.board.choices();
+        let (us, choices) = (self.board.to_move(), self.board.choices());
         let is_forced = choices.others_lose_in.is_some();
         let is_root = PV && self.ply() == 0;
         // With no legal move, black has to foul.
@@ -60,6 +60,7 @@ impl Worker<'_> {
         let mut moves = Moves { choices, hidden, tt_move, stage: Stage::TtMove };
         let mut tried = SmallVec::<[Point; 32]>::new();
         let improvement = self.improvement();
+        let last_attack = self.last_attack().filter(|_| !is_forced);
 
         while let Some(candidate) = self.next_move(&mut moves, best.score.is_loss()) {
             let point = candidate.point;
@@ -81,13 +82,17 @@ impl Worker<'_> {
             }
 
             let mut depth = query.depth - PLY;
-            if let (TtMove::First { extension, .. }, true) = (tt_move, tried.is_empty()) {
-                depth += extension;
+            if tried.is_empty() && !is_root {
+                depth += match tt_move {
+                    TtMove::First { extension, .. } => extension,
+                    _ => pruning::first_move_extension(candidate),
+                };
             }
-            if is_forced && !self.board.threat(point, self.board.to_move()).is_four() {
+            if is_forced && !self.board.threat(point, us).is_four() {
                 depth += tunables::three_refund();
             }
             self.frame().plays_first_choice = candidate.gap == 0;
+            self.frame().attacks = self.board.is_forcing(point, us);
             let nodes_before = self.nodes;
             self.play(point);
             let score = match tried.len() {
@@ -96,7 +101,9 @@ impl Worker<'_> {
                     ..query.reply(depth)
                 }),
                 late => {
-                    let mut reduction = pruning::reduction(query, late, candidate, PV, improvement);
+                    let strays = last_attack.is_some_and(|attack| !shares_a_five(attack, point));
+                    let mut reduction = pruning::reduction(query, late, candidate, PV, improvement)
+                        + tunables::reduction_stray() * i32::from(strays);
                     if is_root && self.once_best.contains(point) {
                         reduction -= reduction * tunables::once_best_relief() / 100;
                     }
@@ -128,7 +135,10 @@ impl Worker<'_> {
                 }
                 if score >= query.beta {
                     self.history.record(&self.line, point, &tried, query.depth);
-                    if !matches!(tt_move, TtMove::Skipped(_)) {
+                    // A move that was left out is still a contender, and would lose untried.
+                    let is_partial = matches!(tt_move, TtMove::Skipped(_))
+                        || (is_root && !self.root.excluded.is_empty());
+                    if !is_partial {
                         let contenders = self.frames[self.line.len()].picker.contenders();
                         self.pattern_history.record_cut_off(contenders, point);
                     }
@@ -153,6 +163,12 @@ impl Worker<'_> {
         }
     }
 
+    /// The mover's last move, if it was an attack.
+    fn last_attack(&self) -> Option<Point> {
+        let ply = self.ply().checked_sub(2)?;
+        self.frames[ply].attacks.then(|| self.line[ply])
+    }
+
     /// Scouts the move just made at reduced depth, and looks harder each time it beats alpha.
     fn search_late_move<const PV: bool>(
         &mut self,
@@ -160,7 +176,7 @@ impl Worker<'_> {
         depth: Depth,
         reduction: Depth,
     ) -> Score {
-        let reduced = (depth - reduction).max(depth.min(PLY / 2));
+        let reduced = (depth - reduction).max(depth.min(tunables::least_reduced_depth()));
         let is_reduced = reduced + PLY < depth;
         let mut score = -self.search::<false>(Query { is_reduced, ..query.scout(reduced, true) });
         if score > query.alpha && reduced + tunables::research_gap() < depth && !score.is_win() {

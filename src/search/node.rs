@@ -50,6 +50,7 @@ impl Worker<'_> {
         // 2. A four leaves no choice.
         let us = self.board.to_move();
         self.frame().eval = None;
+        self.frame().attacks = false;
         self.frame().answers_four = self.board.has(!us, Threat::Five);
         if self.frame().answers_four {
             return self.answer_four::<PV>(query);
@@ -75,7 +76,7 @@ impl Worker<'_> {
     /// The rest of a node that the table has not settled.
     #[inline(always)]
     fn examine<const PV: bool>(&mut self, mut query: Query, entry: Option<Entry>) -> Score {
-        // 4. The static evaluation, which may show that the last move deserved more depth.
+        // 4. The static evaluation, which says how much depth the node deserves.
         let us = self.board.to_move();
         let recent = self.recent_patterns();
         self.pattern_history.prefetch(&recent);
@@ -90,6 +91,7 @@ impl Worker<'_> {
         ));
         let node =
             Node { entry, evaluation, eval, faces_three: self.board.has(!us, Threat::OpenFour) };
+        query.depth += pruning::uncertainty_extension(evaluation, (!PV).then(|| eval - query.beta));
         if query.is_reduced
             && let Some(parent) = self.frames[self.ply() - 1].eval
         {
@@ -97,7 +99,7 @@ impl Worker<'_> {
         }
 
         // 5. Leaves, nodes so far outside the window that they are treated as leaves, and wins by fours.
-        if query.depth + tunables::three_horizon() * i32::from(node.faces_three) <= 0 {
+        if query.depth <= 0 && query.depth + self.past_horizon(node, query.beta) <= 0 {
             return self.leaf(node, query.beta);
         }
         if !PV && let Some(score) = self.prune(query, node) {
@@ -134,6 +136,7 @@ impl Worker<'_> {
 
         // 7. The moves.
         let Best { score, point } = self.search_moves::<PV>(query, &mut hidden, tt_move);
+        let score = pruning::tempered(score, query);
         if !self.stopped {
             let bound = match point {
                 _ if score >= query.beta => Bound::Lower,
@@ -160,6 +163,19 @@ impl Worker<'_> {
         })
     }
 
+    /// How far past the horizon the search goes on, under a threat or for a close call.
+    fn past_horizon(&self, Node { evaluation, eval, faces_three, .. }: Node, beta: Score) -> Depth {
+        let is_close = 4 * (eval - beta).abs() < evaluation.swing();
+        let for_threat = if faces_three {
+            tunables::three_horizon()
+        } else if self.board.has(!self.board.to_move(), Threat::FourThree) {
+            tunables::four_three_horizon()
+        } else {
+            0
+        };
+        for_threat + tunables::close_horizon() * i32::from(is_close)
+    }
+
     /// Of the last move and the one before. At the first ply, the one point serves for both.
     #[inline(always)]
     fn recent_patterns(&self) -> [Patterns; 2] {
@@ -183,17 +199,19 @@ impl Worker<'_> {
     }
 
     /// A node's first move should keep its value, so the two evaluations are estimates of one
-    /// thing, and part of their errors cancel.
+    /// thing, and part of their errors cancel. After any other move the tie is looser.
     fn blend_with_parent(&mut self, eval: Score) -> Score {
         const GREATEST_DOUBT: i32 = 2 * VALUE_UNIT;
         self.frame().eval = Some(eval);
-        match self.frames[self.ply() - 1] {
-            Frame { eval: Some(parent), plays_first_choice: true, .. } => {
-                let doubt = (-parent - eval).clamp(-GREATEST_DOUBT, GREATEST_DOUBT);
-                eval + doubt * tunables::parent_weight() / 100
-            }
-            _ => eval,
-        }
+        let Frame { eval: Some(parent), plays_first_choice, .. } = self.frames[self.ply() - 1]
+        else {
+            return eval;
+        };
+        let weight = match plays_first_choice {
+            true => tunables::parent_weight(),
+            false => tunables::late_parent_weight(),
+        };
+        eval + (-parent - eval).clamp(-GREATEST_DOUBT, GREATEST_DOUBT) * weight / 100
     }
 
     fn answer_four<const PV: bool>(&mut self, mut query: Query) -> Score {

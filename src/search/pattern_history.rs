@@ -22,7 +22,7 @@ const WEIGHT_UNIT: i32 = 1024;
 
 /// Hashes of a move with each of its four lines, and with all four together. The move's own point
 /// is left out, so they are the same before it is played and after.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Patterns([u32; 5]);
 
 impl Patterns {
@@ -81,8 +81,9 @@ pub(super) struct Outlook {
 impl Outlook {
     /// What to add to the evaluation. The same odds are worth more in a sharp position.
     #[inline]
-    pub fn correction(&self, Evaluation { fall, rise, .. }: Evaluation) -> i32 {
-        self.logit * (outlook_weight() + outlook_swing() * (fall + rise) / VALUE_UNIT) / WEIGHT_UNIT
+    pub fn correction(&self, evaluation: Evaluation) -> i32 {
+        let weight = outlook_weight() + outlook_swing() * evaluation.swing() / VALUE_UNIT;
+        self.logit * weight / WEIGHT_UNIT
     }
 }
 

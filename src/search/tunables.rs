@@ -65,32 +65,49 @@ tunables! {
     /// The depth given back for answering a four.
     four_refund = 15 in -80..=80;
     /// The depth given back for answering an open three.
-    three_refund = 44 in -30..=95;
-    /// How far past the horizon an open three is still answered.
+    three_refund = 48 in -30..=95;
+    /// How far past the horizon an open three is still answered, and the threat of a four-three.
     three_horizon = 123 in 0..=200;
+    four_three_horizon = 40 in 0..=120;
+    /// How much further a node is searched if beta is within a quarter of its swing.
+    close_horizon = 30 in 0..=90;
+
+    /// Depth for every node, for the sharpest, and for one whose evaluation is at beta. With much
+    /// more, a line of threats would never run out of depth.
+    extension_base = -6 in -30..=5;
+    extension_sharp = 18 in 0..=30;
+    extension_near = 14 in 0..=25;
+    /// Depth taken from the quietest nodes.
+    reduction_quiet = 35 in 0..=90;
+    /// Depth taken from the first move in order, for each bit of the policy's spread.
+    first_move_spread = 35 in 0..=70;
 
     /// Move-count pruning: the moves tried at no depth, in hundredths, and for each ply.
     moves_base = 191 in 50..=500;
-    moves_per_ply = 190 in 60..=400;
+    moves_per_ply = 205 in 60..=400;
     /// Policy pruning: how far below the best a move may be at no depth, for each ply, and for each
     /// bit of the policy's spread.
     gap_base = 164 in 0..=450;
-    gap_per_ply = 120 in 20..=240;
+    gap_per_ply = 108 in 20..=240;
     gap_spread = 47 in 0..=150;
     /// How much further below it may be on the principal variation.
     gap_pv = 300 in 0..=700;
 
-    reduction_base = -125 in -280..=60;
+    reduction_base = -135 in -280..=60;
     /// Late-move reduction, for each unit of log2(depth) x log2(count).
     reduction_late = 8 in 0..=40;
     /// Reduction for each logit by which the policy prefers another move, and each bit of its spread.
     reduction_policy = 85 in 20..=160;
     reduction_spread = 90 in 0..=160;
-    reduction_cut_node = 227 in 50..=380;
+    reduction_cut_node = 260 in 50..=380;
     /// Reduction spared on the principal variation.
     reduction_pv = 39 in 0..=200;
     /// Reduction spared for each hundred by which the evaluation has risen since the last turn.
     reduction_improving = 30 in 0..=120;
+    /// Reduction for a move that is on no line with its side's last open three or four.
+    reduction_stray = 45 in 0..=140;
+    /// No reduction leaves a move less depth than this.
+    least_reduced_depth = 35 in 0..=100;
     /// The hundredths of its reduction that a move is spared if it has once led at the root.
     once_best_relief = 70 in 0..=100;
     /// The depth given back to a reduced move for each hundred that it gains in the evaluation,
@@ -102,9 +119,11 @@ tunables! {
     /// Depth taken from a node that the table has no move for.
     reduction_unknown = 104 in 0..=220;
     /// Depth taken from the remaining moves once one has raised alpha.
-    reduction_raised = 92 in 0..=200;
+    reduction_raised = 130 in 0..=200;
     /// A move that beats alpha is searched again only if it was reduced by more than this.
     research_gap = 66 in 0..=220;
+    /// The hundredths of its excess over beta that a score loses, at no depth.
+    cut_tempering = 25 in 0..=75;
 
     singular_depth = 900 in 400..=1600;
     /// How far the other moves must fall short, for each ply of depth.
@@ -121,9 +140,11 @@ tunables! {
     /// What a move that failed to cut loses, in hundredths of what the move that did gains.
     history_penalty = 140 in 50..=250;
     /// The most that one stone's record of errors moves the evaluation.
-    correction_weight = 39 in 1..=140;
-    /// The hundredths of the evaluation after a first choice that come from the one before it.
+    correction_weight = 28 in 1..=140;
+    /// The hundredths of the evaluation that come from the one before it, after a first choice and
+    /// after any other.
     parent_weight = 28 in 0..=60;
+    late_parent_weight = 10 in 0..=30;
 
     /// The pattern history is asked about the moves within this policy gap of the first.
     contender_gap = 380 in 100..=600;
@@ -138,7 +159,7 @@ tunables! {
     node_line_rate = 4 in 0..=12;
     node_star_rate = 16 in 0..=50;
     /// The 1024ths of itself that a weight loses at each step.
-    pattern_decay = 25 in 0..=100;
+    pattern_decay = 21 in 0..=100;
     /// What each logit in a node's favour adds to its evaluation, and how much more for each logit
     /// of fall and rise.
     outlook_weight = 10 in 0..=40;

@@ -38,6 +38,8 @@ pub(super) struct Frame {
     pub eval: Option<Score>,
     /// Whether the move being searched is the table's, or the first in order.
     pub plays_first_choice: bool,
+    /// Whether that move makes an open three or a four, and is not the block of a four.
+    pub attacks: bool,
     pub variation: Vec<Point>,
     pub picker: Picker,
 }

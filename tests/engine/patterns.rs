@@ -4,7 +4,7 @@ use rand::{RngExt, seq::IteratorRandom};
 use tengen::internals::{
     RULES,
     game::{Color, Direction, Position, Rule, Size, Square},
-    pattern::{Board, Threat},
+    pattern::{Board, Class, Threat},
 };
 
 use crate::{Rng, cases, oracle, rng, tangle};
@@ -41,6 +41,8 @@ fn assert_same(board: &Board, position: &Position) {
                 board.threat(point, color),
                 Threat::of(classes, (position.rule, color) == (Rule::Renju, Color::Black))
             );
+            let is_forcing = classes.iter().any(|&class| class >= Class::OpenThree);
+            assert_eq!(board.is_forcing(point, color), is_forcing, "{point} in {position:?}");
         }
     }
 }
