@@ -150,7 +150,7 @@ impl Board {
     /// Whether `color` would make an open three, or more, on an empty point.
     #[inline]
     pub fn is_forcing(&self, point: Point, color: Color) -> bool {
-        Direction::ALL.iter().any(|&line| self.forcing_class(point, line, color) != Class::Dead)
+        self.directions(point, color, Class::OpenThree).next().is_some()
     }
 
     /// The class `color` would make on a point, however weak.
