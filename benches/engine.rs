@@ -48,9 +48,9 @@ fn moves(criterion: &mut Criterion) {
     for isa in Isa::available() {
         let net = Net::with_isa(&Weights::embedded(), position.rule, isa);
         let mut evaluator = Evaluator::new(&net, &position);
-        each_move(&format!("evaluate, {}", isa.name()), &mut |point| {
+        each_move(&format!("move and evaluate, {}", isa.name()), &mut |point| {
             evaluator.play(point, position.to_move);
-            let hidden = evaluator.hidden(!position.to_move);
+            let hidden = board.after(point, |board| evaluator.hidden(board));
             black_box(evaluator.evaluation(&hidden).value);
             evaluator.undo();
         });

@@ -18,6 +18,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::{
     game::{Point, Position, Rule},
     net::{Evaluator, Net, Weights},
+    pattern::Board,
     platform::HAS_THREADS,
     search::{self, Limits, Memory, Observer, Report, STACK_BYTES, Score, Start},
 };
@@ -99,14 +100,14 @@ impl Engine {
     /// The net's opinion for the side to move, with no search.
     pub fn evaluate(&mut self, position: &Position) -> Score {
         let mut evaluator = Evaluator::new(self.net(position.rule), position);
-        let hidden = evaluator.hidden(position.to_move);
+        let hidden = evaluator.hidden(&Board::new(position));
         Score::estimate(evaluator.evaluation(&hidden).value)
     }
 
     /// Every legal move, the policy's favourite first.
     pub fn likely_moves(&mut self, position: &Position) -> Vec<Point> {
         let mut evaluator = Evaluator::new(self.net(position.rule), position);
-        let hidden = evaluator.hidden(position.to_move);
+        let hidden = evaluator.hidden(&Board::new(position));
         let mut moves = evaluator.policy(&hidden, position.legal_moves());
         moves.sort_by_key(|&(point, logit)| (-logit, point));
         moves.into_iter().map(|(point, _)| point).collect()

@@ -2,11 +2,12 @@
 
 use super::{
     Shape, WIDTH, Weights,
+    focus::Focus,
     groups::grouped,
     memory::roomy,
     patterns,
     shape::{Dense, OUTPUTS},
-    simd::{ACTIVATION_ONE, Embedding, Isa, LastStrip, POINT_ONE, Strip, WEIGHT_ONE},
+    simd::{ACTIVATION_ONE, Embedding, FirstStrip, Isa, LastStrip, POINT_ONE, Strip, WEIGHT_ONE},
     weights::{Recipe, Row, recipes},
 };
 use crate::game::{Color, Rule};
@@ -21,7 +22,7 @@ pub struct Net {
 }
 
 pub(super) struct Head {
-    pub first: Vec<Strip>,
+    pub first: Vec<FirstStrip>,
     pub second: Vec<LastStrip>,
     pub output_bias: [i32; OUTPUTS],
     /// By trunk: for the first two groups of a point's values, then the other two.
@@ -64,10 +65,14 @@ impl Head {
             grouped(&views).concat()
         }
         let strips = |layer: Dense| (0..layer.strips).map(move |strip| &rows[layer.strip(strip)]);
-        let first = |rows: &[Row]| {
-            let (views, bias) = rows.as_chunks();
+        let from_board = |layer: Dense, number: usize| {
+            let (views, bias) = rows[layer.strip(number)].as_chunks();
             let inputs = views.as_chunks().0.iter().flat_map(|&views| as_on_board(views, mover));
             strip(&inputs.chain(bias.iter().copied()).collect::<Vec<_>>())
+        };
+        let first = |number| FirstStrip {
+            pool: from_board(shape.first_layer(), number),
+            foci: Focus::ALL.map(|focus| from_board(shape.focus_layer(focus), number)),
         };
         let query = |&[own, enemy]: &[&[Row]; 2]| {
             [0, 1].map(|half| {
@@ -79,7 +84,7 @@ impl Head {
         let outputs = outputs.iter().map(|rows| rows.map(|row| quantise(&row, WEIGHT_ONE)));
         let query_strips: Vec<_> = strips(shape.query_layer()).collect();
         Self {
-            first: strips(shape.first_layer()).map(first).collect(),
+            first: (0..shape.first_layer().strips).map(first).collect(),
             second: strips(shape.second_layer()).map(strip).zip(outputs).collect(),
             output_bias: std::array::from_fn(|output| bias(biases[0][output])),
             query: query_strips.as_chunks().0.iter().map(query).collect(),

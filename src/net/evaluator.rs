@@ -2,23 +2,26 @@
 //!
 //! Moves are applied only when a value is wanted, so a move and its undo cost nothing if none was.
 
-use bytemuck::{must_cast_mut, must_cast_slice};
+use bytemuck::must_cast_mut;
 
 use super::{
     Net, Shape, VALUE_UNIT, WIDTH,
     codes::{Codes, Stretch, Swaps},
     memory::prefetch,
     patterns::{Code, SPAN},
-    simd::{ACTIVATION_ONE, Embedding, WEIGHT_ONE},
+    simd::{ACTIVATION_ONE, Embedding, Summary, WEIGHT_ONE},
     sums::{Backup, Sums},
 };
-use crate::game::{Color, Direction, Point, Position, Square};
+use crate::{
+    game::{Color, Direction, Point, Position, Square},
+    pattern::Board,
+};
 
 /// What the net makes of the mover's chances, in `VALUE_UNIT`s.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Evaluation {
     pub value: i32,
-    /// How far a search might well lower the value. It goes further about one time in seven.
+    /// How far a search might well lower the value. It goes further about one time in eight.
     pub fall: i32,
     /// The same, upwards.
     pub rise: i32,
@@ -48,8 +51,8 @@ pub struct Evaluator<'a> {
     old_codes: Vec<[Stretch<Code>; 4]>,
     codes: Codes,
     trunks: Vec<Trunk<'a>>,
-    /// Room for the first layer's input.
-    pools: Vec<Embedding>,
+    /// Room for the first layer's input, by trunk.
+    summaries: Vec<Summary>,
 }
 
 #[derive(Clone)]
@@ -80,7 +83,7 @@ impl<'a> Evaluator<'a> {
             old_codes: Vec::new(),
             codes,
             trunks: net.trunks.iter().map(trunk).collect(),
-            pools: vec![Default::default(); net.trunks.len()],
+            summaries: vec![Default::default(); net.trunks.len()],
         }
     }
 
@@ -100,9 +103,10 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Brings the sums up to date and runs the first layer.
+    /// Brings the sums up to date and runs the first layer. `board` must be of the current position.
     #[inline]
-    pub fn hidden(&mut self, mover: Color) -> Hidden {
+    pub fn hidden(&mut self, board: &Board) -> Hidden {
+        let mover = board.to_move();
         let (isa, mut hidden) = (self.net.isa, Hidden { values: [[0; WIDTH]; _], mover });
         isa.run(
             #[inline(always)]
@@ -110,13 +114,13 @@ impl<'a> Evaluator<'a> {
                 while let Some(&(point, color)) = self.moves.get(self.applied) {
                     self.apply(point, color);
                 }
-                for (pool, trunk) in self.pools.iter_mut().zip(&self.trunks) {
-                    isa.pool(&trunk.sums.totals, &mut pool.0);
+                for (summary, trunk) in self.summaries.iter_mut().zip(&self.trunks) {
+                    isa.summarise(&trunk.sums, board, summary);
                 }
                 for (values, strip) in
                     hidden.values.iter_mut().zip(&self.net.heads[mover as usize].first)
                 {
-                    isa.dense(strip, must_cast_slice(&self.pools), 0, values);
+                    isa.first(strip, &self.summaries, values);
                 }
             },
         );
@@ -141,8 +145,8 @@ impl<'a> Evaluator<'a> {
         for (trunk, [one, other]) in self.trunks.iter().zip(&head.query) {
             let mut query = Embedding::default();
             let halves: &mut [[i16; WIDTH]; 2] = must_cast_mut(&mut query);
-            isa.dense(one, &hidden.values, i16::MIN, &mut halves[0]);
-            isa.dense(other, &hidden.values, i16::MIN, &mut halves[1]);
+            isa.dense(one, &hidden.values, &mut halves[0]);
+            isa.dense(other, &hidden.values, &mut halves[1]);
             isa.dots(&query.0, &trunk.sums, points, logits);
         }
     }

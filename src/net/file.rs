@@ -7,11 +7,12 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Shape, WIDTH, Weights};
 
 const MAGIC: &[u8; 8] = b"TENGENNN";
-const VERSION: u32 = 4;
-/// It records no shape, and is otherwise the same.
+/// The versions before it have no foci.
+const VERSION: u32 = 5;
+/// It records no shape either.
 const OLDEST_VERSION: u32 = 3;
 /// More than the largest shape takes.
-const MAX_BYTES: u64 = 16 << 20;
+const MAX_BYTES: u64 = 20 << 20;
 
 /// The patterns' own rows are the bulk of the file and the least of the net, so they get one
 /// byte a value where the others get two.
@@ -37,22 +38,25 @@ impl Weights {
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut rest = bytes.strip_prefix(MAGIC).context("it is not a Tengen net")?;
-        let shape = match take_number(&mut rest)? {
+        let version = take_number(&mut rest)?;
+        let shape = match version {
             OLDEST_VERSION => Shape::SMALLEST,
-            VERSION => {
+            4 | VERSION => {
                 let mut width = || take_number(&mut rest).map(|width| width as usize);
                 Shape::new([width()?, width()?, width()?]).context("its shape is not supported")?
             }
-            version => bail!(
-                "its format is version {version}, and this Tengen reads {OLDEST_VERSION} and {VERSION}"
+            _ => bail!(
+                "its format is version {version}, and this Tengen reads {OLDEST_VERSION} to {VERSION}"
             ),
         };
-        let rows = shape.row_count() * (4 + 2 * WIDTH) - shape.pattern_rows().len() * WIDTH;
+        let is_stored = |row: usize| version == VERSION || !shape.is_of_focus(row);
+        let count = (0..shape.row_count()).filter(|&row| is_stored(row)).count();
+        let rows = count * (4 + 2 * WIDTH) - shape.pattern_rows().len() * WIDTH;
         let length = bytes.len() - rest.len() + rows;
         ensure!(bytes.len() == length, "it is damaged: it should be {length} bytes long");
         let mut take = |count: usize| rest.split_off(..count).expect("the length was checked");
         let mut weights = Self::zeroed(shape);
-        for (index, row) in weights.rows.iter_mut().enumerate() {
+        for (index, row) in weights.rows.iter_mut().enumerate().filter(|(row, _)| is_stored(*row)) {
             let step = f32::from_le_bytes(take(4).try_into()?);
             ensure!(
                 (0.0..=1.0).contains(&step),

@@ -7,6 +7,7 @@ mod codes;
 mod compiled;
 mod evaluator;
 mod file;
+pub mod focus;
 pub mod groups;
 pub mod memory;
 pub mod patterns;

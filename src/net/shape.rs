@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{
     WIDTH,
+    focus::{FOCI, Focus},
     patterns::{SHAPES, SLANTS},
 };
 use crate::{
@@ -153,8 +154,27 @@ impl Shape {
         Dense { start: self.output_rows().end, inputs: self.first * WIDTH, strips: 2 * self.trunks }
     }
 
+    /// What a focus adds to the first layer, if it has a point. Its inputs are in that layer's order.
+    pub fn focus_layer(self, focus: Focus) -> Dense {
+        let first = self.first_layer();
+        let start = self.query_layer().end() + focus as usize * (first.end() - first.start);
+        Dense { start, ..first }
+    }
+
+    /// Every dense layer but the outputs.
+    pub fn layers(self) -> impl Iterator<Item = Dense> {
+        let foci = Focus::ALL.map(|focus| self.focus_layer(focus));
+        [self.first_layer(), self.second_layer(), self.query_layer()].into_iter().chain(foci)
+    }
+
     pub fn block_length(self) -> usize {
-        self.query_layer().end()
+        self.focus_layer(Focus::ALL[FOCI - 1]).end()
+    }
+
+    /// Whether a row of the whole net is of a focus, and so is missing from the older files.
+    pub fn is_of_focus(self, row: usize) -> bool {
+        let in_blocks = row.checked_sub(self.shared_rows().start);
+        in_blocks.is_some_and(|row| row % self.block_length() >= self.query_layer().end())
     }
 }
 

@@ -98,6 +98,12 @@ impl Board {
         self.key ^ zobrist::square(point, self.to_move.into()) ^ zobrist::turn(Color::White)
     }
 
+    /// The move that was played on this board `ago` moves before the last.
+    #[inline]
+    pub fn recent_move(&self, ago: usize) -> Option<Point> {
+        self.moves.iter().rev().nth(ago).map(|&(point, _)| point)
+    }
+
     /// The number of empty points.
     pub fn vacancies(&self) -> usize {
         self.vacancies

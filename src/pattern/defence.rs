@@ -24,14 +24,23 @@ impl Board {
                 others_lose_in: Some(2),
             };
         }
-        let forced = |plies, defences: Option<PointSet>| {
-            let mut points = defences?;
-            points.extend(self.fours(us));
-            Some(Choices { points, others_lose_in: Some(plies) })
+        let Some((plies, mut points)) = self.defences() else {
+            return Choices { points: self.near_points(), others_lose_in: None };
         };
-        forced(4, self.open_four_defences(them))
-            .or_else(|| forced(6, self.four_three_defences(them)))
-            .unwrap_or_else(|| Choices { points: self.near_points(), others_lose_in: None })
+        points.extend(self.fours(us));
+        Choices { points, others_lose_in: Some(plies) }
+    }
+
+    /// If the enemy threatens an open four or a four-three: the plies within which it would win,
+    /// and the moves that stop it.
+    #[inline]
+    pub fn defences(&self) -> Option<(usize, PointSet)> {
+        let them = !self.to_move();
+        if !self.has(them, Threat::OpenFour) && !self.has(them, Threat::FourThree) {
+            return None;
+        }
+        (self.open_four_defences(them).map(|points| (4, points)))
+            .or_else(|| self.four_three_defences(them).map(|points| (6, points)))
     }
 
     fn open_four_defences(&self, attacker: Color) -> Option<PointSet> {

@@ -225,7 +225,7 @@ impl Worker<'_> {
                 }
                 Stage::Choices | Stage::Remote => return None,
             };
-            let hidden = moves.hidden.get_or_insert_with(|| self.evaluator.hidden(us));
+            let hidden = moves.hidden.get_or_insert_with(|| self.evaluator.hidden(&self.board));
             let bonuses = self.history.bonuses(&self.line);
             let Self { frames, evaluator, board, pattern_history, line, .. } = self;
             frames[line.len()].picker.fill(

@@ -82,7 +82,7 @@ impl Worker<'_> {
         self.pattern_history.prefetch(&recent);
         let mut hidden = None;
         let evaluation = entry.map(|entry| entry.evaluation).unwrap_or_else(|| {
-            let hidden = hidden.insert(self.evaluator.hidden(us));
+            let hidden = hidden.insert(self.evaluator.hidden(&self.board));
             Entry::rounded(self.evaluator.evaluation(hidden))
         });
         let outlook = self.pattern_history.outlook(recent);

@@ -40,7 +40,7 @@ impl<'a> Start<'a> {
         }
         let is_in_time = |plies| plies <= board.vacancies() - *unplayed;
         let loss_in = |plies| if is_in_time(plies) { Score::loss_in(plies) } else { Score::EVEN };
-        let hidden = evaluator.hidden(us);
+        let hidden = evaluator.hidden(board);
         let mut score = Score::estimate(evaluator.evaluation(&hidden).value);
         let preferred = match board.verdict() {
             Some(Verdict::Win { plies, first }) if is_allowed(&first) && is_in_time(plies) => {
@@ -72,7 +72,7 @@ impl<'a> Start<'a> {
     /// The policy's pick among the allowed moves that do not lose at once.
     pub(super) fn likeliest_choice(&self, is_allowed: impl Fn(Point) -> bool) -> Option<Point> {
         let (mut evaluator, choices) = (self.evaluator.clone(), self.board.choices().points);
-        let hidden = evaluator.hidden(self.board.to_move());
+        let hidden = evaluator.hidden(&self.board);
         let points =
             choices.iter().filter(|&point| is_allowed(point) && self.board.is_legal(point));
         let ranked = evaluator.policy(&hidden, points).into_iter();

@@ -163,7 +163,7 @@ tunables! {
     /// What each logit in a node's favour adds to its evaluation, and how much more for each logit
     /// of fall and rise.
     outlook_weight = 10 in 0..=40;
-    outlook_swing = 22 in 0..=45;
+    outlook_swing = 27 in 0..=45;
     /// The hundredths of a logit of failing high for each swing above beta, and for the node's kind.
     outlook_slope = 350 in 150..=600;
     outlook_cut_node = 70 in 0..=160;

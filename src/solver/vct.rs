@@ -210,7 +210,7 @@ impl<'a> Vct<'a> {
     }
 
     fn edges_for(&mut self, points: &[Point]) -> Vec<Edge> {
-        let hidden = self.evaluator.hidden(self.board.to_move());
+        let hidden = self.evaluator.hidden(&self.board);
         let policy = self.evaluator.policy(&hidden, points.iter().copied());
         let top = policy.iter().map(|&(_, logit)| logit).max().unwrap_or(0);
         let edge = |(point, logit): (Point, i32)| Edge {

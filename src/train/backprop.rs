@@ -130,7 +130,7 @@ mod tests {
                 (0..trunks).map(|trunk| rows.clone().skip(trunk).step_by(trunks).collect()),
             );
         }
-        for layer in [shape.first_layer(), shape.second_layer(), shape.query_layer()] {
+        for layer in shape.layers() {
             parts.extend((0..layer.strips).map(|strip| in_block(layer.strip(strip)).collect()));
         }
         parts
@@ -203,19 +203,22 @@ mod tests {
             // Against a target of 0, the loss is the softplus of the logit.
             let sample = Sample { value: 0.0, score: 99.0, ..game.get(index) };
             let loss = backprop.run(weights, league, &[sample], None);
-            let played = Game::from_moves(league.rule, league.size, sample.moves).unwrap();
-            let position = played.position();
-            let mut evaluator = Evaluator::new(&net, position);
-            let hidden = evaluator.hidden(position.to_move);
+            let (earlier, known) = sample.moves.split_at(sample.moves.len() - sample.known_moves);
+            let root = Game::from_moves(league.rule, league.size, earlier).unwrap();
+            let (mut evaluator, mut board) =
+                (Evaluator::new(&net, root.position()), Board::new(root.position()));
+            for &point in known {
+                evaluator.play(point, board.to_move());
+                board.play(point);
+            }
+            let hidden = evaluator.hidden(&board);
             let Evaluation { value, fall, rise } = evaluator.evaluation(&hidden);
             let evaluation = [value, fall, rise].map(|units| units as f32 / VALUE_UNIT as f32);
             let mut quantised = Loss::default();
             quantised.add_outputs(evaluation, sample.value, sample.score);
 
             let (mut total, mut best) = (0.0, 0.0);
-            for (point, logit) in
-                evaluator.policy(&hidden, Board::new(position).choices().points.iter())
-            {
+            for (point, logit) in evaluator.policy(&hidden, board.choices().points.iter()) {
                 let weight = (f64::from(logit) / f64::from(POLICY_UNIT)).exp();
                 total += weight;
                 best += if sample.best == Some(point) { weight } else { 0.0 };
@@ -264,7 +267,9 @@ mod tests {
                 );
             }
             let errors = errors_in_play(&snapped(weights));
-            let is_close = errors.as_flattened().iter().all(|&error| error < TOLERANCE);
+            // A policy's logit adds up the rounding of every trunk's query.
+            let is_close = (errors.iter())
+                .all(|&[value, swing, policy]| value.max(swing).max(policy / trunks) < TOLERANCE);
             assert!(is_close, "{name}, snapped: {errors:.3?}");
         }
     }

@@ -6,19 +6,32 @@
 use super::dataset::Sample;
 use crate::{
     game::{Color, Direction, League, Point, Position},
-    net::patterns::{self, PATTERNS, Patterns},
-    pattern::{Board, Lines, PointSet},
+    net::{
+        focus::Focus,
+        patterns::{self, PATTERNS, Patterns},
+    },
+    pattern::{Board, Lines, PointSet, set_bits},
 };
 
-/// A point that differs from the empty board, or that the policy ranks. The others cancel out.
+/// A point that differs from the empty board, or that the policy ranks, or that is in focus. The others cancel out.
 #[derive(Clone, Copy, Default)]
 pub struct Site {
     pub point: Point,
     /// Which of the blanks this point is on the empty board.
     pub blank: u8,
     pub is_choice: bool,
+    /// A bit for each focus that it is in.
+    pub foci: u8,
     /// Places in `Batch::used`.
     pub patterns: [u16; 4],
+}
+
+impl Site {
+    /// The numbers of the foci that it is in.
+    #[inline(always)]
+    pub fn foci(&self) -> impl Iterator<Item = usize> {
+        set_bits(self.foci.into())
+    }
 }
 
 /// One sample, as the net sees it.
@@ -51,25 +64,22 @@ impl Empty {
                 blanks.push(kind);
                 blanks.len() - 1
             });
-            Site { point, blank: blank as u8, is_choice: false, patterns }
+            Site { point, blank: blank as u8, is_choice: false, foci: 0, patterns }
         };
         let sites = league.size.points().map(site).collect();
         Self { board: Board::new(&position), lines, sites, blanks }
     }
 
-    /// The moves that the search would rank, if the sample teaches the policy.
-    fn choices(&mut self, sample: &Sample) -> PointSet {
-        if sample.best.is_none() {
-            return PointSet::default();
-        }
-        if !sample.is_forced {
-            let stones: PointSet = sample.moves.iter().copied().collect();
-            return stones.surroundings(&self.board.empty_points().without(&stones));
-        }
+    /// The moves that the search would rank, if the sample teaches the policy, and each point's foci.
+    fn marks(&mut self, sample: &Sample) -> (PointSet, [u8; Point::COUNT]) {
         sample.moves.iter().for_each(|&point| self.board.play(point));
-        let choices = self.board.choices().points;
+        let choices = sample.best.map(|_| self.board.choices().points).unwrap_or_default();
+        let mut foci = [0; Point::COUNT];
+        for focus in Focus::ALL.into_iter().filter(|&focus| sample.shows(focus)) {
+            focus.for_each_point(&self.board, |point| foci[point.index()] |= 1 << focus as u8);
+        }
         sample.moves.iter().for_each(|_| self.board.undo());
-        choices
+        (choices, foci)
     }
 }
 
@@ -92,16 +102,16 @@ impl Batch {
         self.sites.resize(self.sites.len().max(samples.len() * empty.sites.len()), Site::default());
         self.boards.clear();
         for sample in samples {
-            let (mut lines, choices) = (empty.lines.clone(), empty.choices(sample));
+            let (mut lines, (choices, foci)) = (empty.lines.clone(), empty.marks(sample));
             for (number, &point) in sample.moves.iter().enumerate() {
                 lines.toggle(point, Color::of_move(number));
             }
             for blank in &empty.sites {
                 let patterns = patterns_at(numbers, &lines, blank.point);
-                let is_choice = choices.contains(blank.point);
+                let (is_choice, foci) = (choices.contains(blank.point), foci[blank.point.index()]);
                 patterns.iter().for_each(|&id| places[usize::from(id)] = 1);
-                self.sites[end] = Site { patterns, is_choice, ..*blank };
-                end += usize::from((patterns != blank.patterns) | is_choice);
+                self.sites[end] = Site { patterns, is_choice, foci, ..*blank };
+                end += usize::from((patterns != blank.patterns) | is_choice | (foci != 0));
             }
             self.boards.push((sample.mover(), end));
         }

@@ -12,12 +12,18 @@ use rand::{Rng, seq::SliceRandom};
 use super::data::{self, PlayedGame};
 use crate::{
     game::{Color, League, Point, Position},
-    net::VALUE_UNIT,
+    net::{VALUE_UNIT, focus::Focus},
     pattern::{Board, Threat},
+    search::quick_vcf,
 };
 
 /// How much of a position's value target comes from the next position's, rather than its own score.
 const LAMBDA: f32 = 0.85;
+/// About as far as a search looks for a VCF before it trusts the net.
+const VCF_MOVES: u64 = 20;
+/// A search's root has no last move, and its children have no move before. One sample in this many
+/// is made like the first, and another like the second.
+const ROOT_SHARE: usize = 25;
 
 /// A position and what the net should make of it.
 #[derive(Clone, Copy)]
@@ -29,13 +35,21 @@ pub struct Sample<'a> {
     pub score: f32,
     /// The search's pick, unless the position was lost anyway.
     pub best: Option<Point>,
-    /// Whether the enemy's threat picks the moves that the search would rank.
-    pub is_forced: bool,
+    /// How many of its last two moves the net may see.
+    pub known_moves: usize,
 }
 
 impl Sample<'_> {
     pub fn mover(&self) -> Color {
         Color::of_move(self.moves.len())
+    }
+
+    pub fn shows(&self, focus: Focus) -> bool {
+        match focus {
+            Focus::LastMove => self.known_moves >= 1,
+            Focus::MoveBefore => self.known_moves >= 2,
+            _ => true,
+        }
     }
 }
 
@@ -47,11 +61,9 @@ struct Packed {
     end: u32,
     value: u16,
     score: i16,
-    /// A point's index, with `FORCED` above it.
-    best: u16,
+    best: Point,
 }
 
-const FORCED: u16 = 1 << 15;
 /// It is off every board.
 const NO_POINT: Point = Point::from_index(0);
 
@@ -75,8 +87,8 @@ impl Samples {
             moves: games.next().unwrap_or_default(),
             value: f32::from(value) / f32::from(u16::MAX),
             score: f32::from(score) / VALUE_UNIT as f32,
-            best: Some(Point::from_index((best & !FORCED).into())).filter(|&best| best != NO_POINT),
-            is_forced: best & FORCED != 0,
+            best: Some(best).filter(|&best| best != NO_POINT),
+            known_moves: (end as usize % ROOT_SHARE).min(2),
         }
     }
 
@@ -90,10 +102,11 @@ impl Samples {
         self.moves.push(NO_POINT);
         self.moves.extend(&game.opening);
         for (turn, value) in game.turns.iter().zip(value_targets(game)) {
-            // The search never evaluates a position with a four to answer.
-            if !board.has(!board.to_move(), Threat::Five) {
-                let choices = board.choices();
-                let teaches_policy = choices.points.contains(turn.best) && !turn.score.is_loss();
+            // The search never evaluates a position with a four to answer, and finds a VCF itself.
+            let has_vcf = turn.score.is_win() && quick_vcf(&mut board, VCF_MOVES).0.is_some();
+            if !board.has(!board.to_move(), Threat::Five) && !has_vcf {
+                let teaches_policy =
+                    board.choices().points.contains(turn.best) && !turn.score.is_loss();
                 let best = if teaches_policy { turn.best } else { NO_POINT };
                 self.packed.push(Packed {
                     end: self
@@ -104,7 +117,7 @@ impl Samples {
                         .context("a league has over 2^32 moves")?,
                     value: (value * f32::from(u16::MAX)).round() as u16,
                     score: turn.score.to_bits(),
-                    best: best.index() as u16 | choices.others_lose_in.map_or(0, |_| FORCED),
+                    best,
                 });
             }
             self.moves.push(turn.played);
@@ -201,7 +214,17 @@ pub(super) mod tests {
         assert_eq!((sample.moves, sample.best), (&other.opening[..], Some(other.turns[0].best)));
         assert_eq!((sample.score, size_of::<Packed>()), (-0.5, 10));
         assert!((sample.value - value_targets(&other)[0]).abs() < 1e-4);
-        assert!(!sample.is_forced && (0..count).any(|index| samples.get(index).is_forced));
+    }
+
+    #[test]
+    fn a_win_is_left_out_only_if_fours_make_it() {
+        let (mut samples, mut game) = (Samples::default(), game());
+        let moves = parse_pos("h8a1i8a3j8a5k8", Size::STANDARD).unwrap();
+        let won = |&played| Turn { played, best: played, score: Score::win_in(9) };
+        (game.opening, game.turns) = (moves[..4].to_vec(), moves[4..].iter().map(won).collect());
+        samples.add(&game).unwrap();
+        let stones: Vec<_> = (0..samples.len()).map(|at| samples.get(at).moves.len()).collect();
+        assert_eq!(stones, [4, 5]);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use crate::net::{
     POOL_SCALE, Shape, WIDTH,
+    focus::{Foci, Focus},
     shape::{Dense, OUTPUTS},
     weights::{Row, add_row},
 };
@@ -14,10 +15,14 @@ pub type Pair = [Row; 2];
 pub struct Head {
     shape: Shape,
     pub pools: Vec<Pair>,
+    pub peaks: Foci<Vec<Pair>>,
+    /// The foci that have a point.
+    pub present: Vec<Focus>,
     first: Vec<Row>,
     second: Vec<Row>,
     pub queries: Vec<Pair>,
     pub d_pools: Vec<Pair>,
+    pub d_peaks: Foci<Vec<Pair>>,
     d_first: Vec<Row>,
     d_second: Vec<Row>,
     pub d_queries: Vec<Pair>,
@@ -31,23 +36,29 @@ impl Head {
         Self {
             shape,
             d_pools: pairs.clone(),
+            d_peaks: Focus::ALL.map(|_| pairs.clone()),
             d_first: first.clone(),
             d_second: second.clone(),
             d_queries: pairs.clone(),
             pools: pairs.clone(),
+            peaks: Focus::ALL.map(|_| pairs.clone()),
+            present: Vec::new(),
             first,
             second,
             queries: pairs,
         }
     }
 
-    /// From `pools`, sets `queries` and returns the value, its fall and its rise, in logits.
+    /// From `pools` and `peaks`, sets `queries` and returns the value, its fall and its rise, in logits.
     #[inline(always)]
     pub fn forward(&mut self, block: &[Row]) -> [f32; OUTPUTS] {
-        let Self { shape, pools, first, second, queries, .. } = self;
+        let Self { shape, pools, peaks, present, first, second, queries, .. } = self;
         let input = pools.as_flattened_mut();
         map(input, |total| total * POOL_SCALE);
         forward(block, shape.first_layer(), input, first);
+        for &focus in &*present {
+            add_layer(block, shape.focus_layer(focus), peaks[focus as usize].as_flattened(), first);
+        }
         map(first, |value| value.max(0.0));
         forward(block, shape.second_layer(), first, second);
         map(second, |value| value.max(0.0));
@@ -64,7 +75,7 @@ impl Head {
         evaluation
     }
 
-    /// From `d_queries` too, adds to the block's gradient and sets `d_pools`.
+    /// From `d_queries` too, adds to the block's gradient and sets `d_pools` and `d_peaks`.
     #[inline(always)]
     pub fn backward(&mut self, block: &[Row], gradient: &mut [Row], d_evaluation: [f32; OUTPUTS]) {
         let Self { shape, pools, first, second, d_pools, d_first, d_second, d_queries, .. } = self;
@@ -87,14 +98,27 @@ impl Head {
         d_input.fill(ZERO);
         backward(block, gradient, shape.first_layer(), (pools.as_flattened(), d_input), d_first);
         map(d_input, |slope| slope * POOL_SCALE);
+        for &focus in &self.present {
+            let peaks = self.peaks[focus as usize].as_flattened();
+            let d_peaks = self.d_peaks[focus as usize].as_flattened_mut();
+            d_peaks.fill(ZERO);
+            backward(block, gradient, shape.focus_layer(focus), (peaks, d_peaks), d_first);
+        }
     }
 }
 
 #[inline(always)]
 fn forward(block: &[Row], layer: Dense, input: &[Row], outputs: &mut [Row]) {
+    outputs.fill(ZERO);
+    add_layer(block, layer, input, outputs);
+}
+
+#[inline(always)]
+fn add_layer(block: &[Row], layer: Dense, input: &[Row], outputs: &mut [Row]) {
     for (strip, output) in outputs.iter_mut().enumerate() {
         let rows = &block[layer.strip(strip)];
-        let mut total = rows[layer.inputs];
+        let mut total = *output;
+        add_row(&mut total, &rows[layer.inputs]);
         for (weights, &x) in rows.iter().zip(input.as_flattened()) {
             add_scaled(&mut total, weights, x);
         }

@@ -42,6 +42,19 @@ impl Lanes {
         self.zip(self, |value, _| value.clamp(0.0, CLIP))
     }
 
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        self.zip(other, |one, other| if one > other { one } else { other })
+    }
+
+    /// Takes out the lanes in which `values` reach `peaks`.
+    #[inline(always)]
+    pub fn take_reached(&mut self, values: Self, peaks: Self) -> Self {
+        let taken = *self * values.zip(peaks, |value, peak| if value >= peak { 1.0 } else { 0.0 });
+        *self = *self - taken;
+        taken
+    }
+
     /// Passes a gradient back through the clip that gave `clipped`.
     #[inline(always)]
     pub fn unless_clipped(self, clipped: Self) -> Self {

@@ -8,7 +8,7 @@ use crate::net::shape::OUTPUTS;
 const POLICY_WEIGHT: f32 = 0.25;
 const SWING_WEIGHT: f32 = 0.1;
 /// How often a search should end within the predicted fall, and within the predicted rise.
-const SWING_QUANTILE: f32 = 0.85;
+const SWING_QUANTILE: f32 = 0.875;
 /// A proof counts as a swing of this many logits.
 const GREATEST_SWING: f32 = 3.0;
 

@@ -13,6 +13,7 @@ use crate::{
     game::{Color, Rule},
     net::{
         Shape, Weights,
+        focus::Focus,
         shape::OUTPUTS,
         weights::{Recipe, Row, add_row, recipes},
     },
@@ -62,8 +63,14 @@ impl Model {
     /// Returns the value, its fall and its rise, in logits, and sets `logits`.
     #[inline(always)]
     pub fn forward(&mut self, view: View) -> [f32; OUTPUTS] {
-        for ((table, trunk), pool) in self.trunks.iter_mut().zip(&mut self.head.pools) {
-            *pool = for_head(&trunk.forward(table, view), view.mover);
+        let foci = view.sites.iter().fold(0, |foci, site| foci | site.foci);
+        self.head.present.clear();
+        self.head.present.extend(Focus::ALL.iter().filter(|&&focus| foci >> focus as u8 & 1 != 0));
+        for (number, (table, trunk)) in self.trunks.iter_mut().enumerate() {
+            self.head.pools[number] = for_head(&trunk.forward(table, view), view.mover);
+            for (pairs, peaks) in self.head.peaks.iter_mut().zip(&trunk.peaks) {
+                pairs[number] = for_head(peaks, view.mover);
+            }
         }
         let evaluation = self.head.forward(&self.blocks[view.mover as usize]);
         self.choices.clear();
@@ -97,7 +104,9 @@ impl Model {
         for (number, (table, trunk)) in self.trunks.iter_mut().enumerate() {
             let d_pool = for_board(self.head.d_pools[number], view.mover);
             let query = for_board(self.head.queries[number], view.mover);
-            trunk.backward(table, view, &d_pool, (&query, &self.d_sites));
+            let d_peaks =
+                self.head.d_peaks.each_ref().map(|pairs| for_board(pairs[number], view.mover));
+            trunk.backward(table, view, (&d_pool, d_peaks), (&query, &self.d_sites));
         }
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::soap::{Matrix, Soap};
-use crate::net::{Shape, WIDTH, Weights, shape::Dense, simd::Isa, weights::Row};
+use crate::net::{Shape, WIDTH, Weights, focus::Focus, shape::Dense, simd::Isa, weights::Row};
 
 /// Keeps a shared weight plus a bucket's within the range of the quantised net.
 const LIMIT: f32 = 7.9;
@@ -55,6 +55,7 @@ impl Optimiser {
             strips(shape.second_layer()),
             vec![shape.output_rows().len()],
             strips(shape.query_layer()),
+            Focus::ALL.map(|focus| strips(shape.focus_layer(focus))).concat(),
         ];
         let mut parts: Vec<_> = table(shape.pattern_rows(), PATTERNS).collect();
         parts.extend(table(shape.window_rows(), WINDOWS));

@@ -35,8 +35,7 @@ pub fn reshaped(old: &Weights, shape: Shape, seed: u64) -> Weights {
     for (start, old_start) in shape.blocks().zip(was.blocks()) {
         let (block, old_block) = (&mut new.rows[start..], &old.rows[old_start..]);
         copy_weights(&mut block[shape.output_rows()], &old_block[was.output_rows()]);
-        for layer in [Shape::first_layer, Shape::second_layer, Shape::query_layer] {
-            let (layer, old_layer) = (layer(shape), layer(was));
+        for (layer, old_layer) in shape.layers().zip(was.layers()) {
             for strip in 0..layer.strips.min(old_layer.strips) {
                 copy_weights(&mut block[layer.strip(strip)], &old_block[old_layer.strip(strip)]);
             }

@@ -16,10 +16,10 @@ use super::{
 };
 use crate::{
     engine::{Engine, PerRule},
-    game::{League, Outcome, Point},
+    game::{League, Outcome, Point, Position},
     jobs::shard::{Shard, item_rng},
     jobs::{self, lock},
-    net::{VALUE_UNIT, Weights},
+    net::{Evaluator, POLICY_UNIT, VALUE_UNIT, Weights},
     pattern::{Board, Verdict},
     search::{Limits, Score, TranspositionTable},
 };
@@ -29,8 +29,12 @@ use crate::{
 const LONGEST_GAME: usize = 160;
 const DEAD_TURNS: usize = 8;
 const DEAD_SCORE: i32 = VALUE_UNIT / 8;
-/// A search meets far worse moves than a game does, so now and then the game plays one.
-const EXPLORATION: f64 = 0.06;
+/// A search meets worse moves than a game does, so now and then the game plays one.
+const EXPLORATION: f64 = 0.08;
+/// Flattens the policy a little for that move.
+const TEMPERATURE: f64 = 1.25 * POLICY_UNIT as f64;
+/// The least share of the nodes that a move gets.
+const LEAST_EFFORT: f32 = 0.25;
 
 /// All that decides a job's games.
 pub struct Games {
@@ -112,16 +116,25 @@ impl Games {
             let turn = if let [block] = board.blocks()[..] {
                 Turn { played: block, best: block, score: Score::EVEN }
             } else {
-                let report = engine.think(game.position(), &Limits::nodes(self.nodes), &())?;
+                let latest = turns[..scored].last().map_or(Score::EVEN, |turn| turn.score);
+                let report = engine.think(game.position(), &self.limits_after(latest), &())?;
                 let (best, score) = (report.best_move(), report.score());
                 score_blocks(&mut turns[scored..], score);
                 scored = turns.len() + 1;
-                Turn { played: explore(&board, best, score, &mut rng).unwrap_or(best), best, score }
+                let other = strays(score, &mut rng)
+                    .then(|| other_move(engine, game.position(), best, &mut rng));
+                Turn { played: other.flatten().unwrap_or(best), best, score }
             };
             turns.push(turn);
             game.play(turn.played)?;
         };
         Ok(PlayedGame { seed: self.seed, number, league, opening, turns, outcome })
+    }
+
+    /// A game that is nearly decided has little left to teach, and gets fewer nodes.
+    fn limits_after(&self, score: Score) -> Limits {
+        let doubt = 4.0 * score.win_rate() * (1.0 - score.win_rate());
+        Limits::nodes((self.nodes as f32 * doubt.max(LEAST_EFFORT)).ceil() as u64)
     }
 }
 
@@ -139,24 +152,41 @@ fn is_dead(stones: usize, turns: &[Turn]) -> bool {
         || (stones >= LONGEST_GAME / 2 && turns.iter().rev().take(DEAD_TURNS).all(is_even))
 }
 
-/// Sometimes, another move in the area of the best. The side that is ahead strays more, which
-/// keeps games close.
-fn explore(board: &Board, best: Point, score: Score, rng: &mut impl Rng) -> Option<Point> {
-    if score.is_proven() || !rng.random_bool(2.0 * EXPLORATION * f64::from(score.win_rate())) {
-        return None;
-    }
-    let choices = board.choices();
-    let is_plausible =
-        |&point: &Point| choices.others_lose_in.is_some() || point.distance(best) <= 2;
-    let others: Vec<Point> =
-        choices.points.iter().filter(is_plausible).filter(|&point| board.is_legal(point)).collect();
-    others.choose(rng).copied()
+/// Whether to explore. The side that is ahead strays more, which keeps games close.
+fn strays(score: Score, rng: &mut impl Rng) -> bool {
+    !score.is_proven() && rng.random_bool(2.0 * EXPLORATION * f64::from(score.win_rate()))
+}
+
+/// A move that a search might try after the best: the likelier, the more the policy likes it.
+fn other_move(
+    engine: &mut Engine,
+    position: &Position,
+    best: Point,
+    rng: &mut impl Rng,
+) -> Option<Point> {
+    let board = Board::new(position);
+    let choices = board.choices().points;
+    let others = choices.iter().filter(|&point| point != best && board.is_legal(point));
+    let mut evaluator = Evaluator::new(engine.net(position.rule), position);
+    let hidden = evaluator.hidden(&board);
+    let odds = |&(_, logit): &(Point, i32)| (f64::from(logit) / TEMPERATURE).exp();
+    evaluator.policy(&hidden, others).choose_weighted(rng, odds).ok().map(|&(point, _)| point)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Position;
+    use crate::game::{Game, notation::parse_pos};
+
+    #[test]
+    fn a_game_explores_the_other_defences_of_a_three() {
+        let League { rule, size } = League::ALL[0];
+        let game = Game::from_moves(rule, size, &parse_pos("h8a1i8a3k8", size).unwrap()).unwrap();
+        let (mut engine, rng) = (Engine::new(Weights::embedded(), 1 << 20), &mut item_rng(1, 1));
+        let other = |_| other_move(&mut engine, game.position(), "j8".parse().unwrap(), rng);
+        let tried: HashSet<_> = (0..100).filter_map(other).map(|point| point.to_string()).collect();
+        assert_eq!(tried, ["g8", "l8"].map(String::from).into());
+    }
 
     #[test]
     fn a_block_has_the_score_of_the_turn_after_it() {

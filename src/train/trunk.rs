@@ -1,5 +1,5 @@
-//! The per-point half of the net in floating point: from patterns to the points' values and their
-//! pool, and backwards.
+//! The per-point half of the net in floating point: from patterns to the points' values, their
+//! pool and their peaks, and backwards.
 
 use super::{
     batch::{Site, View},
@@ -9,6 +9,7 @@ use super::{
 use crate::{
     game::Direction,
     net::{
+        focus::{FOCI, Foci},
         groups::{ACROSS, ALONG, FORK_GROUPS, LINKS, PAIRS},
         sums::LINES,
     },
@@ -25,6 +26,9 @@ type LineSums = [[Lanes; LINES]; 4];
 pub struct Trunk {
     /// By site.
     pub values: Vec<Four>,
+    /// For each focus, the greatest of each value among its sites.
+    pub peaks: Foci<Four>,
+    d_values: Vec<Four>,
     links: Vec<Four>,
     lines: LineSums,
     /// By kind of blank: its forks, and how many of the sites are of that kind.
@@ -34,10 +38,17 @@ pub struct Trunk {
 impl Trunk {
     pub fn new() -> Self {
         let lines = [[Lanes::ZERO; LINES]; 4];
-        Self { values: Vec::new(), links: Vec::new(), lines, blanks: Vec::new() }
+        Self {
+            values: Vec::new(),
+            peaks: [[Lanes::ZERO; 4]; FOCI],
+            d_values: Vec::new(),
+            links: Vec::new(),
+            lines,
+            blanks: Vec::new(),
+        }
     }
 
-    /// Returns the pool.
+    /// Returns the pool, and sets `peaks`.
     #[inline(always)]
     pub fn forward(&mut self, table: &Embeddings, View { sites, blanks, .. }: View) -> Four {
         self.values.clear();
@@ -56,9 +67,14 @@ impl Trunk {
             self.blanks[usize::from(site.blank)].1 += 1.0;
         }
         let mut pool = [Lanes::ZERO; 4];
+        self.peaks = [pool; FOCI];
         for ((site, links), values) in sites.iter().zip(&self.links).zip(&mut self.values) {
             values[PAIRS] = dot(links, &rest_of_lines(&self.lines, site, links)) * 0.5;
             add_scaled(&mut pool, values, 1.0);
+            for focus in site.foci() {
+                let ([a, b, c, d], [e, f, g, h]) = (self.peaks[focus], *values);
+                self.peaks[focus] = [a.max(e), b.max(f), c.max(g), d.max(h)];
+            }
         }
         for &([first, second], count) in &self.blanks {
             add_scaled(&mut pool, &[first, second, Lanes::ZERO, Lanes::ZERO], -count);
@@ -66,27 +82,37 @@ impl Trunk {
         pool
     }
 
-    /// Adds to the patterns' gradients, given the pool's and that of each site's dot product with
-    /// the query.
+    /// Adds to the patterns' gradients, given the pool's, the peaks', and that of each site's dot
+    /// product with the query.
     #[inline(always)]
     pub fn backward(
-        &self,
+        &mut self,
         table: &mut Embeddings,
         View { sites, blanks, .. }: View,
-        d_pool: &Four,
+        (d_pool, mut d_peaks): (&Four, Foci<Four>),
         (query, d_moves): (&Four, &[f32]),
     ) {
         // A link also counts in the pairs of every other point on its line.
         let mut pulls = [[Lanes::ZERO; LINES]; 4];
-        for ((site, links), &d_move) in sites.iter().zip(&self.links).zip(d_moves) {
-            let d_pairs = d_pool[PAIRS] + query[PAIRS] * d_move;
-            add_to_lines(&mut pulls, site, &times(links, d_pairs));
+        self.d_values.clear();
+        for (number, site) in sites.iter().enumerate() {
+            let mut d_values = *d_pool;
+            add_scaled(&mut d_values, query, d_moves[number]);
+            // Of the sites that share a peak, only the first answers for it.
+            for focus in site.foci() {
+                let (values, peaks) = (&self.values[number], &self.peaks[focus]);
+                for group in 0..4 {
+                    d_values[group] +=
+                        d_peaks[focus][group].take_reached(values[group], peaks[group]);
+                }
+            }
+            add_to_lines(&mut pulls, site, &times(&self.links[number], d_values[PAIRS]));
+            self.d_values.push(d_values);
         }
         for (number, site) in sites.iter().enumerate() {
             table.prefetch_gradients(sites.get(number + LOOK_AHEAD).unwrap_or(site).patterns);
-            let (values, links, mut d_values) =
-                (&self.values[number], &self.links[number], *d_pool);
-            add_scaled(&mut d_values, query, d_moves[number]);
+            let (values, links, d_values) =
+                (&self.values[number], &self.links[number], self.d_values[number]);
             let mut d_links = rest_of_lines(&pulls, site, &times(links, d_values[PAIRS]));
             let partners = rest_of_lines(&self.lines, site, links);
             for (line, d_link) in d_links.iter_mut().enumerate() {

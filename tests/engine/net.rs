@@ -4,17 +4,25 @@ use rand::{RngExt, seq::IteratorRandom};
 use tengen::internals::{
     RULES,
     game::{Point, Position, Rule, Square},
-    net::{Evaluation, Evaluator, Net, Shape, Weights, simd::Isa},
+    net::{Evaluation, Evaluator, Net, Shape, Weights, focus::Focus, simd::Isa},
+    pattern::Board,
 };
 
 use crate::{cases, oracle, patterns::any_tangle, position, rng};
 
 const VERSION_3: &[u8] = include_bytes!("../stored/v3.net");
 const VERSION_4: &[u8] = include_bytes!("../stored/v4.net");
+const VERSION_5: &[u8] = include_bytes!("../stored/v5.net");
 
-fn outputs(evaluator: &mut Evaluator, position: &Position) -> (Evaluation, Vec<(Point, i32)>) {
-    let hidden = evaluator.hidden(position.to_move);
-    (evaluator.evaluation(&hidden), evaluator.policy(&hidden, position.points_with(Square::Empty)))
+type Outputs = (Evaluation, Vec<(Point, i32)>);
+
+fn outputs(evaluator: &mut Evaluator, board: &Board) -> Outputs {
+    let hidden = evaluator.hidden(board);
+    (evaluator.evaluation(&hidden), evaluator.policy(&hidden, board.empty_points().iter()))
+}
+
+fn outputs_at_root(net: &Net, position: &Position) -> Outputs {
+    outputs(&mut Evaluator::new(net, position), &Board::new(position))
 }
 
 /// Plays and undoes at random on each instruction set, asking only now and then, and
@@ -25,26 +33,25 @@ fn assert_lazy_simd_equals_portable_recount(weights: &Weights) {
         for seed in cases(12) {
             let rng = &mut rng(seed);
             let mut history = vec![any_tangle(rule, rng)];
-            let mut evaluator = Evaluator::new(&fast, &history[0]);
+            let (mut evaluator, mut board) =
+                (Evaluator::new(&fast, &history[0]), Board::new(&history[0]));
             for _ in 0..80 {
                 let position = history.last().unwrap();
                 match position.points_with(Square::Empty).choose(rng) {
                     Some(point) if history.len() == 1 || rng.random_bool(0.6) => {
                         evaluator.play(point, position.to_move);
+                        board.play(point);
                         history.push(oracle::after(position, point));
                     }
                     _ => {
                         evaluator.undo();
+                        board.undo();
                         history.pop();
                     }
                 }
                 if rng.random_bool(0.4) {
-                    let position = history.last().unwrap();
-                    assert_eq!(
-                        outputs(&mut evaluator, position),
-                        outputs(&mut Evaluator::new(&plain, position), position),
-                        "{isa:?}"
-                    );
+                    let fresh = &mut Evaluator::new(&plain, history.last().unwrap());
+                    assert_eq!(outputs(&mut evaluator, &board), outputs(fresh, &board), "{isa:?}");
                 }
             }
         }
@@ -68,24 +75,45 @@ fn the_paths_agree_even_where_sums_overflow() {
 fn a_mirrored_position_has_the_same_value() {
     let net = Net::new(&Weights::embedded(), Rule::Renju);
     let [one, other] = ["h8i9h11b2c2", "h8i9k8b2b3"].map(|moves| position(Rule::Renju, moves));
-    assert_eq!(
-        outputs(&mut Evaluator::new(&net, &one), &one).0,
-        outputs(&mut Evaluator::new(&net, &other), &other).0
-    );
+    assert_eq!(outputs_at_root(&net, &one).0, outputs_at_root(&net, &other).0);
+}
+
+#[test]
+fn the_foci_are_the_last_moves_the_fours_and_the_defences() {
+    let mut board = Board::new(&position(Rule::Freestyle, "a1h8b1i8c1"));
+    let foci = |board: &Board| {
+        Focus::ALL.map(|focus| {
+            let mut points = Vec::new();
+            focus.for_each_point(board, |point| points.push(point.to_string()));
+            points.sort();
+            points.join(" ")
+        })
+    };
+    assert_eq!(foci(&board), ["", "", "", "d1 e1", ""]);
+    board.play("j8".parse().unwrap());
+    assert_eq!(foci(&board), ["j8", "", "d1 e1", "f8 g8 k8 l8", "g8 k8"]);
+    board.play("g8".parse().unwrap());
+    assert_eq!(foci(&board), ["g8", "j8", "k8 l8", "d1 e1", ""]);
 }
 
 #[test]
 fn stored_nets_say_what_they_always_did() {
     let position = position(Rule::Renju, "h8i9h11g9h9h10j7");
-    let answers = [VERSION_3, VERSION_4].map(|bytes| {
+    let answers = [VERSION_3, VERSION_4, VERSION_5].map(|bytes| {
         let weights = Weights::from_bytes(bytes).unwrap();
         let net = Net::new(&weights, Rule::Renju);
-        let (Evaluation { value, fall, rise }, policy) =
-            outputs(&mut Evaluator::new(&net, &position), &position);
+        let (Evaluation { value, fall, rise }, policy) = outputs_at_root(&net, &position);
         let total: i32 = policy.iter().map(|(_, logit)| logit).sum();
         format!("{}: {value} {fall} {rise} {total}", weights.shape())
     });
-    assert_eq!(answers, ["32x32x32: 834 -154 601 -278000", "64x64x64: -46 206 194 13079"]);
+    assert_eq!(
+        answers,
+        [
+            "32x32x32: 834 -154 601 -278000",
+            "64x64x64: -46 206 194 13079",
+            "32x32x32: 737 -11 604 -296640"
+        ]
+    );
 }
 
 #[test]

@@ -31,7 +31,8 @@ fn numbers(text: &str) -> Vec<f32> {
 #[ignore = "needs gpu/ built"]
 fn the_search_gives_the_stored_moves_and_scores_with_a_net_of_either_version() {
     let desk = Desk::new();
-    desk.write("v4.net", Weights::load(NET.as_ref()).unwrap().to_bytes());
+    let (v3, version_and_shape) = (fs::read(NET).unwrap(), [4, 32, 32, 32].map(u32::to_le_bytes));
+    desk.write("v4.net", [&v3[..8], version_and_shape.as_flattened(), &v3[12..]].concat());
     for net in ["", " --net v4.net"] {
         let counts =
             numbers(&gpu(&desk, &format!("replay ANSWERS/search.games --nodes 400{net}")).unwrap());
@@ -68,8 +69,9 @@ fn the_trainer_takes_the_stored_step() {
     let [before, after] =
         [NET.into(), desk.path("a.net")].map(|path| Weights::load(&path).unwrap());
     let (shape, stored) = (Shape::SMALLEST, fs::read(format!("{ANSWERS}/step.bin")).unwrap());
-    let sampled =
-        (shape.window_rows().start..shape.row_count()).step_by(STRIDE).zip(stored.chunks(32));
+    let rows =
+        (shape.window_rows().start..shape.row_count()).filter(|&row| !shape.is_of_focus(row));
+    let sampled = rows.step_by(STRIDE).zip(stored.chunks(32));
     for rows in [shape.window_rows(), shape.shared_rows(), shape.bucket_rows()] {
         let (mut both, mut ours, mut theirs) = (0.0, 0.0, 0.0);
         for (row, stored) in sampled.clone().filter(|(row, _)| rows.contains(row)) {

@@ -49,7 +49,8 @@ fn training_from_nothing_lowers_the_validation_loss_and_yields_a_net_that_plays(
 #[test]
 fn stored_games_of_version_1_open() {
     let output = Desk::new().run("train STORED/v1.games --passes 1 --out n.net");
-    assert!(output.starts_with("208 positions to train on"), "{output}");
+    // Six more have a VCF.
+    assert!(output.starts_with("202 positions to train on"), "{output}");
 }
 
 #[test]

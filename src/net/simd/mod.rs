@@ -37,14 +37,8 @@ use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{
-    CLIP, WIDTH,
-    codes::Swaps,
-    groups::Groups,
-    shape::OUTPUTS,
-    sums::{Sums, Totals},
-};
-use crate::game::Point;
+use super::{CLIP, WIDTH, codes::Swaps, focus::Foci, groups::Groups, shape::OUTPUTS, sums::Sums};
+use crate::{game::Point, pattern::Board};
 
 /// The fixed-point forms of 1: in a point's values, in a hidden layer, and in a weight.
 pub const POINT_ONE: i32 = 128;
@@ -63,6 +57,22 @@ pub struct Embedding(pub Groups<i16>);
 pub struct Strip {
     bias: [i32; WIDTH],
     weights: Vec<Tile>,
+}
+
+/// A strip of the first layer.
+pub struct FirstStrip {
+    pub pool: Strip,
+    pub foci: Foci<Strip>,
+}
+
+/// One trunk's share of the first layer's inputs.
+#[derive(Clone, Copy, Default)]
+pub struct Summary {
+    pool: Embedding,
+    /// For each focus, the greatest of each value among its points.
+    peaks: Foci<Embedding>,
+    /// A bit for each focus that has a point.
+    present: u64,
 }
 
 /// A strip of the last hidden layer, and its weights in each output.
@@ -178,10 +188,12 @@ dispatch! {
     fn survey(patterns: &[Embedding], points: &[(Point, [[u16; 4]; 2])], sums: &mut Sums);
     /// Swaps the patterns along the four lines of a move, and keeps the totals in step.
     fn apply(patterns: &[Embedding], centre: Point, swaps: &[Swaps; 4], sums: &mut Sums);
-    /// Writes the pool as the first layer takes it.
-    fn pool(totals: &Totals, input: &mut Groups<i16>);
-    /// Writes the strip's outputs, saturated, and raised to at least `floor`.
-    fn dense(strip: &Strip, input: &[[i16; WIDTH]], floor: i16, output: &mut [i16; WIDTH]);
+    /// Writes the pool and the foci as the first layer takes them.
+    fn summarise(sums: &Sums, board: &Board, summary: &mut Summary);
+    /// Runs a strip of the first layer, on every trunk's summary.
+    fn first(strip: &FirstStrip, summaries: &[Summary], output: &mut [i16; WIDTH]);
+    /// Writes the strip's outputs, saturated.
+    fn dense(strip: &Strip, input: &[[i16; WIDTH]], output: &mut [i16; WIDTH]);
     /// Runs the last hidden layer, and the outputs on that.
     fn outputs(layer: &[LastStrip], bias: [i32; OUTPUTS], input: &[[i16; WIDTH]]) -> [i32; OUTPUTS];
     /// Adds the dot product of the query and each point's values, in `POLICY_UNIT`s.

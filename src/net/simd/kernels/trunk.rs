@@ -1,32 +1,24 @@
-//! The net's inner loops, written once for any `Vector`. `Isa` documents them.
-//!
-//! Everything here must be inlined, or it is compiled without the instruction set.
+//! The kernels that keep a board's sums in step with its patterns.
 
 use bytemuck::{must_cast as cast, must_cast_mut};
 
-use super::{
-    ACTIVATION_ONE, Embedding, LastStrip, POINT_CEILING, POINT_ONE, Strip, WEIGHT_ONE,
-    vector::{Register, Vector, Wide, fold, narrow, products},
-};
 use crate::{
     game::{Direction, Point},
     net::{
-        POLICY_UNIT, POOL_SCALE, WIDTH,
         codes::{CENTRE, Swaps},
-        groups::Groups,
-        shape::OUTPUTS,
+        simd::{
+            Embedding, POINT_CEILING, POINT_ONE,
+            vector::{Register, Vector, Wide, fold, products},
+        },
         sums::{Site, Sums, Totals},
     },
 };
 
 /// A product of two links has this many more bits than a point's values.
-const PAIR_BITS: u32 = POINT_ONE.ilog2();
-/// Turns a pool into the first layer's input: `POOL_SCALE`, and the change of fixed point.
-const POOL_BITS: u32 = ((POINT_ONE as f32 / POOL_SCALE) as i32 / ACTIVATION_ONE).ilog2();
-const POLICY_BITS: u32 = (ACTIVATION_ONE * POINT_ONE / POLICY_UNIT).ilog2();
+pub(super) const PAIR_BITS: u32 = POINT_ONE.ilog2();
 
 /// A site's forks, its straight links and its diagonal ones.
-type Three<V> = [V; 3];
+pub(super) type Three<V> = [V; 3];
 /// The sums of the four lines through a point.
 type Lines<V> = [<V as Vector>::Half; 4];
 
@@ -110,12 +102,12 @@ fn widened<V: Vector>(values: V, factor: i16) -> Wide<V> {
 }
 
 #[inline(always)]
-fn clip<V: Vector>(values: V) -> V {
+pub(super) fn clip<V: Vector>(values: V) -> V {
     values.max16(V::zeroed()).min16(V::splat16(POINT_CEILING))
 }
 
 #[inline(always)]
-fn lines_through<V: Vector>(point: Point, totals: &Totals) -> Lines<V> {
+pub(super) fn lines_through<V: Vector>(point: Point, totals: &Totals) -> Lines<V> {
     let mut lines: Lines<V> = bytemuck::Zeroable::zeroed();
     for (index, line) in lines.iter_mut().enumerate() {
         *line = cast(totals.lines[index][point.line(Direction::ALL[index])]);
@@ -124,7 +116,7 @@ fn lines_through<V: Vector>(point: Point, totals: &Totals) -> Lines<V> {
 }
 
 #[inline(always)]
-fn joined<V: Vector>(&[a, b, c, d]: &Lines<V>) -> [V; 2] {
+pub(super) fn joined<V: Vector>(&[a, b, c, d]: &Lines<V>) -> [V; 2] {
     [V::join(a, b), V::join(c, d)]
 }
 
@@ -250,96 +242,4 @@ fn apply_direction<V: Vector, const DIRECTION: usize>(
     }
     totals.lines[DIRECTION][own_number] = cast(own_line);
     growth.widen_links();
-}
-
-#[inline(always)]
-pub fn pool<V: Vector>(totals: &Totals, input: &mut Groups<i16>) {
-    let [forks, pairs_and_links]: [Wide<V>; 2] = cast(totals.pool);
-    *input = cast([narrow(forks, POOL_BITS), narrow(pairs_and_links, POOL_BITS + PAIR_BITS)]);
-}
-
-#[inline(always)]
-fn run_strip<V: Vector>(strip: &Strip, input: &[[i16; WIDTH]], floor: i16) -> V {
-    let mut totals: Wide<V> = cast(strip.bias);
-    for (input, weights) in input.iter().zip(&strip.weights) {
-        for (pair, &weights) in cast::<_, [i32; WIDTH / 2]>(*input).into_iter().zip(&weights.0) {
-            let pair: V = cast([pair; 16]);
-            totals = totals.add32([pair; 2].dot16(cast(weights)));
-        }
-    }
-    narrow(totals, WEIGHT_ONE.ilog2()).max16(V::splat16(floor))
-}
-
-#[inline(always)]
-pub fn dense<V: Vector>(
-    strip: &Strip,
-    input: &[[i16; WIDTH]],
-    floor: i16,
-    output: &mut [i16; WIDTH],
-) {
-    *output = cast(run_strip::<V>(strip, input, floor));
-}
-
-#[inline(always)]
-pub fn outputs<V: Vector>(
-    layer: &[LastStrip],
-    mut totals: [i32; OUTPUTS],
-    input: &[[i16; WIDTH]],
-) -> [i32; OUTPUTS] {
-    for (strip, weights) in layer {
-        let values = run_strip::<V>(strip, input, 0);
-        let mut products = [V::zeroed(); 4];
-        for (product, &weights) in products.iter_mut().zip(weights) {
-            *product = values.dot16(cast(weights));
-        }
-        for (total, more) in totals.iter_mut().zip(V::totals32(products)) {
-            *total = total.wrapping_add(more);
-        }
-    }
-    totals
-}
-
-/// A point's forks, then its pairs times -1/2 and its links times 2. Each of those is left as two
-/// groups to be added, since crossing between them costs more than the rest.
-#[inline(always)]
-fn point_values<V: Vector>(sums: &Sums, point: Point) -> Three<V> {
-    /// Makes a link a fraction of its ceiling of 4. A fraction can be -1, but not 1.
-    const TO_FRACTION: i16 = i16::MIN / POINT_CEILING;
-    const { assert!(POINT_CEILING as i32 == 4 * POINT_ONE) };
-    let [forks, straight, diagonal]: Three<V> = cast(*sums.site(point));
-    let links = [clip(straight), clip(diagonal)];
-    let partners = joined::<V>(&lines_through::<V>(point, &sums.totals)).sub16(links);
-    let pairs = links.mul16([V::splat16(TO_FRACTION); 2]).mul_fraction(partners);
-    [clip(forks), pairs[0].add16(pairs[1]), links[0].add16(links[1]).gathered(Register::add16)]
-}
-
-#[inline(always)]
-pub fn dots<V: Vector>(
-    query: &Groups<i16>,
-    sums: &Sums,
-    points: &[[Point; 4]],
-    dots: &mut [[i32; 4]],
-) {
-    let [forks, rest]: [V; 2] = cast(*query);
-    let [pairs, links] = rest.halves();
-    let query =
-        [forks, V::join(pairs, pairs).mul16(V::splat16(-2)), V::join(links, links).shift16(1)];
-    for (points, dots) in points.iter().zip(dots) {
-        let mut products = [V::zeroed(); 4];
-        for (product, &point) in products.iter_mut().zip(points) {
-            let values = point_values::<V>(sums, point);
-            for part in 0..3 {
-                *product = product.add32(values[part].dot16(query[part]));
-            }
-        }
-        for (dot, total) in dots.iter_mut().zip(V::totals32(products)) {
-            *dot += total >> POLICY_BITS;
-        }
-    }
-}
-
-#[inline(always)]
-#[expect(clippy::extra_unused_type_parameters, reason = "it is dispatched like the others")]
-pub fn run<V, T>(work: impl FnOnce() -> T) -> T {
-    work()
 }
