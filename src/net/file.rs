@@ -7,9 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Shape, WIDTH, Weights};
 
 const MAGIC: &[u8; 8] = b"TENGENNN";
-/// The versions before it have no foci.
 const VERSION: u32 = 5;
-/// It records no shape either.
+const FIRST_WITH_FOCI: u32 = 5;
+/// It records no shape.
 const OLDEST_VERSION: u32 = 3;
 /// More than the largest shape takes.
 const MAX_BYTES: u64 = 20 << 20;
@@ -41,7 +41,7 @@ impl Weights {
         let version = take_number(&mut rest)?;
         let shape = match version {
             OLDEST_VERSION => Shape::SMALLEST,
-            4 | VERSION => {
+            4..=VERSION => {
                 let mut width = || take_number(&mut rest).map(|width| width as usize);
                 Shape::new([width()?, width()?, width()?]).context("its shape is not supported")?
             }
@@ -49,7 +49,7 @@ impl Weights {
                 "its format is version {version}, and this Tengen reads {OLDEST_VERSION} to {VERSION}"
             ),
         };
-        let is_stored = |row: usize| version == VERSION || !shape.is_of_focus(row);
+        let is_stored = |row: usize| version >= FIRST_WITH_FOCI || !shape.is_of_focus(row);
         let count = (0..shape.row_count()).filter(|&row| is_stored(row)).count();
         let rows = count * (4 + 2 * WIDTH) - shape.pattern_rows().len() * WIDTH;
         let length = bytes.len() - rest.len() + rows;
