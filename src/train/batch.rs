@@ -10,7 +10,7 @@ use crate::{
         focus::Focus,
         patterns::{self, PATTERNS, Patterns},
     },
-    pattern::{Board, Lines, PointSet, set_bits},
+    pattern::{Board, PointSet, set_bits},
 };
 
 /// A point that differs from the empty board, or that the policy ranks, or that is in focus. The others cancel out.
@@ -46,7 +46,6 @@ pub struct View<'a> {
 /// A league's empty board.
 pub struct Empty {
     board: Board,
-    lines: Lines,
     /// These hold the patterns' own numbers.
     sites: Vec<Site>,
     blanks: Vec<[u16; 4]>,
@@ -54,10 +53,10 @@ pub struct Empty {
 
 impl Empty {
     pub fn new(league: League) -> Self {
-        let position = Position::new(league.rule, league.size);
-        let (lines, mut blanks) = (Lines::new(&position), Vec::new());
+        let (board, mut blanks) =
+            (Board::new(&Position::new(league.rule, league.size)), Vec::new());
         let site = |point| {
-            let patterns = patterns_at(&PATTERNS, &lines, point);
+            let patterns = patterns_at(&PATTERNS, &board, point);
             let mut kind = patterns;
             kind.sort_unstable();
             let blank = blanks.iter().position(|&known| known == kind).unwrap_or_else(|| {
@@ -67,19 +66,7 @@ impl Empty {
             Site { point, blank: blank as u8, is_choice: false, foci: 0, patterns }
         };
         let sites = league.size.points().map(site).collect();
-        Self { board: Board::new(&position), lines, sites, blanks }
-    }
-
-    /// The moves that the search would rank, if the sample teaches the policy, and each point's foci.
-    fn marks(&mut self, sample: &Sample) -> (PointSet, [u8; Point::COUNT]) {
-        sample.moves.iter().for_each(|&point| self.board.play(point));
-        let choices = sample.best.map(|_| self.board.choices().points).unwrap_or_default();
-        let mut foci = [0; Point::COUNT];
-        for focus in Focus::ALL.into_iter().filter(|&focus| sample.shows(focus)) {
-            focus.for_each_point(&self.board, |point| foci[point.index()] |= 1 << focus as u8);
-        }
-        sample.moves.iter().for_each(|_| self.board.undo());
-        (choices, foci)
+        Self { board, sites, blanks }
     }
 }
 
@@ -102,18 +89,17 @@ impl Batch {
         self.sites.resize(self.sites.len().max(samples.len() * empty.sites.len()), Site::default());
         self.boards.clear();
         for sample in samples {
-            let (mut lines, (choices, foci)) = (empty.lines.clone(), empty.marks(sample));
-            for (number, &point) in sample.moves.iter().enumerate() {
-                lines.toggle(point, Color::of_move(number));
-            }
+            sample.moves.iter().for_each(|&point| empty.board.play(point));
+            let (choices, foci) = marks(&empty.board, sample);
             for blank in &empty.sites {
-                let patterns = patterns_at(numbers, &lines, blank.point);
+                let patterns = patterns_at(numbers, &empty.board, blank.point);
                 let (is_choice, foci) = (choices.contains(blank.point), foci[blank.point.index()]);
                 patterns.iter().for_each(|&id| places[usize::from(id)] = 1);
                 self.sites[end] = Site { patterns, is_choice, foci, ..*blank };
                 end += usize::from((patterns != blank.patterns) | is_choice | (foci != 0));
             }
             self.boards.push((sample.mover(), end));
+            sample.moves.iter().for_each(|_| empty.board.undo());
         }
         self.blanks.clone_from(&empty.blanks);
         self.blanks.as_flattened().iter().for_each(|&id| places[usize::from(id)] = 1);
@@ -136,13 +122,23 @@ impl Batch {
     }
 }
 
+/// The moves that the search would rank, if the sample teaches the policy, and each point's foci.
+fn marks(board: &Board, sample: &Sample) -> (PointSet, [u8; Point::COUNT]) {
+    let choices = sample.best.map(|_| board.choices().points).unwrap_or_default();
+    let mut foci = [0; Point::COUNT];
+    for focus in Focus::ALL.into_iter().filter(|&focus| sample.shows(focus)) {
+        focus.for_each_point(board, |point| foci[point.index()] |= 1 << focus as u8);
+    }
+    (choices, foci)
+}
+
 #[inline(always)]
-fn patterns_at(patterns: &Patterns, lines: &Lines, point: Point) -> [u16; 4] {
+fn patterns_at(patterns: &Patterns, board: &Board, point: Point) -> [u16; 4] {
     let mut ids = [0; 4];
     Direction::unrolled(
         #[inline(always)]
         |direction| {
-            ids[direction as usize] = patterns.code(lines.strip(point, direction)).id(direction)
+            ids[direction as usize] = patterns.code(board.strip(point, direction)).id(direction)
         },
     );
     ids
