@@ -107,10 +107,11 @@ mod tests {
     const SHAPES: [&str; 5] = ["32x32x32", "64x32x32", "32x64x32", "32x32x64", "96x64x96"];
     const STEP: f32 = 3e-4;
 
-    /// The shipped net, with every new part given some effect.
+    /// A stored net, with every new part given some effect. It is not the shipped one, because the
+    /// worst rounding, and whether a step crosses a kink, are matters of chance with each new net.
     fn net_of(shape: &str) -> Weights {
-        let (mut weights, mut rng) =
-            (reshaped(&Weights::embedded(), shape.parse().unwrap(), 1), item_rng(1, 1));
+        let stored = Weights::from_bytes(include_bytes!("../../tests/stored/v5.net")).unwrap();
+        let (mut weights, mut rng) = (reshaped(&stored, shape.parse().unwrap(), 1), item_rng(1, 1));
         let shared = weights.shape().shared_rows();
         let values = weights.rows[shared].as_flattened_mut().iter_mut();
         values
@@ -244,33 +245,42 @@ mod tests {
         weights
     }
 
+    /// Most of the error is the patterns' rounding, whose worst case moves tenfold from net to net.
+    /// So it is judged by its mean, and then taken away.
+    fn assert_play_matches_the_trainer(name: &str, weights: Weights) {
+        const TOLERANCE: f64 = 0.08;
+        // Each trunk's values are rounded on their own.
+        let (errors, trunks) = (errors_in_play(&weights), weights.shape().trunks() as f64);
+        for output in 0..3 {
+            let total: f64 = errors.iter().map(|errors| errors[output]).sum();
+            assert!(
+                total / (errors.len() as f64) < TOLERANCE * trunks.sqrt(),
+                "{name}: {errors:.3?}"
+            );
+        }
+        let errors = errors_in_play(&snapped(weights));
+        // A policy's logit adds up the rounding of every trunk's query.
+        let is_close = (errors.iter())
+            .all(|&[value, swing, policy]| value.max(swing).max(policy / trunks) < TOLERANCE);
+        assert!(is_close, "{name}, snapped: {errors:.3?}");
+    }
+
     #[test]
     fn the_quantised_net_of_every_shape_matches_the_trainer() {
-        const TOLERANCE: f64 = 0.08;
         for (name, weights) in SHAPES.map(|name| (name, net_of(name))) {
-            let errors = errors_in_play(&weights);
-            // Each trunk's values are rounded on their own.
-            let trunks = weights.shape().trunks() as f64;
+            let (errors, trunks) = (errors_in_play(&weights), weights.shape().trunks() as f64);
             for &[value, _, policy] in &errors {
                 assert!(
                     value < 0.15 * trunks.sqrt() && policy < 0.1 * trunks,
                     "{name}: {errors:.3?}"
                 );
             }
-            // Most of the error is the patterns' rounding, which moves the swings' worst case
-            // tenfold from net to net. So it is also judged by its mean, and then taken away.
-            for output in 0..3 {
-                let total: f64 = errors.iter().map(|errors| errors[output]).sum();
-                assert!(
-                    total / (errors.len() as f64) < TOLERANCE * trunks.sqrt(),
-                    "{name}: {errors:.3?}"
-                );
-            }
-            let errors = errors_in_play(&snapped(weights));
-            // A policy's logit adds up the rounding of every trunk's query.
-            let is_close = (errors.iter())
-                .all(|&[value, swing, policy]| value.max(swing).max(policy / trunks) < TOLERANCE);
-            assert!(is_close, "{name}, snapped: {errors:.3?}");
+            assert_play_matches_the_trainer(name, weights);
         }
+    }
+
+    #[test]
+    fn the_shipped_net_plays_as_it_was_trained() {
+        assert_play_matches_the_trainer("shipped", Weights::clone(&Weights::embedded()));
     }
 }
