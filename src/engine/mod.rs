@@ -104,11 +104,20 @@ impl Engine {
         Score::estimate(evaluator.evaluation(&hidden).value)
     }
 
-    /// Every legal move, the policy's favourite first.
-    pub fn likely_moves(&mut self, position: &Position) -> Vec<Point> {
+    /// The moves, each with its logit in `POLICY_UNIT`s.
+    pub fn policy(
+        &mut self,
+        position: &Position,
+        moves: impl Iterator<Item = Point>,
+    ) -> Vec<(Point, i32)> {
         let mut evaluator = Evaluator::new(self.net(position.rule), position);
         let hidden = evaluator.hidden(&Board::new(position));
-        let mut moves = evaluator.policy(&hidden, position.legal_moves());
+        evaluator.policy(&hidden, moves)
+    }
+
+    /// Every legal move, the policy's favourite first.
+    pub fn likely_moves(&mut self, position: &Position) -> Vec<Point> {
+        let mut moves = self.policy(position, position.legal_moves());
         moves.sort_by_key(|&(point, logit)| (-logit, point));
         moves.into_iter().map(|(point, _)| point).collect()
     }

@@ -19,7 +19,7 @@ use crate::{
     game::{League, Outcome, Point, Position},
     jobs::shard::{Shard, item_rng},
     jobs::{self, lock},
-    net::{Evaluator, POLICY_UNIT, VALUE_UNIT, Weights},
+    net::{POLICY_UNIT, VALUE_UNIT, Weights},
     pattern::{Board, Verdict},
     search::{Limits, Score, TranspositionTable},
 };
@@ -29,8 +29,9 @@ use crate::{
 const LONGEST_GAME: usize = 160;
 const DEAD_TURNS: usize = 8;
 const DEAD_SCORE: i32 = VALUE_UNIT / 8;
-/// A search meets worse moves than a game does, so now and then the game plays one.
-const EXPLORATION: f64 = 0.08;
+/// Most of the unlikely moves that a search tries are bad. A net that saw only those that proved
+/// best would trust them all, so this share of searched moves give way to another.
+const EXPLORATION: f64 = 0.25;
 /// Flattens the policy a little for that move.
 const TEMPERATURE: f64 = 1.25 * POLICY_UNIT as f64;
 /// The least share of the nodes that a move gets.
@@ -167,10 +168,8 @@ fn other_move(
     let board = Board::new(position);
     let choices = board.choices().points;
     let others = choices.iter().filter(|&point| point != best && board.is_legal(point));
-    let mut evaluator = Evaluator::new(engine.net(position.rule), position);
-    let hidden = evaluator.hidden(&board);
     let odds = |&(_, logit): &(Point, i32)| (f64::from(logit) / TEMPERATURE).exp();
-    evaluator.policy(&hidden, others).choose_weighted(rng, odds).ok().map(|&(point, _)| point)
+    engine.policy(position, others).choose_weighted(rng, odds).ok().map(|&(point, _)| point)
 }
 
 #[cfg(test)]
