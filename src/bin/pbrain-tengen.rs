@@ -14,6 +14,7 @@ use tengen::internals::{
     engine::{Level, MAX_THREADS, book::Book},
     net::Weights,
     protocol::{self, Options},
+    search::Contempt,
 };
 
 const HELP: &str = "\
@@ -22,14 +23,15 @@ Tengen, a gomoku, renju and caro engine. It speaks the Gomocup protocol on stdin
 Usage: pbrain-tengen [OPTIONS]
 
 Options:
-      --threads N  Search on N threads, until INFO thread_num says otherwise [default: 1]
-      --level N    Play at level N, from 1 (for beginners) to 6 (full strength) [default: 6]
-      --net FILE   Use this net instead of the embedded one
-      --book FILE  Play from a tree of `tengen explore`
-      --seed N     Make the same choices of openings, and at weak levels, in every run
-      --log FILE   Add the whole conversation to this file
-  -h, --help       Print this help
-  -V, --version    Print the version";
+      --threads N   Search on N threads, until INFO thread_num says otherwise [default: 1]
+      --level N     Play at level N, from 1 (for beginners) to 6 (full strength) [default: 6]
+      --contempt N  Avoid dead draws by this much, from -400 (seek them) to 400 [default: 240]
+      --net FILE    Use this net instead of the embedded one
+      --book FILE   Play from a tree of `tengen explore`
+      --seed N      Make the same choices of openings, and at weak levels, in every run
+      --log FILE    Add the whole conversation to this file
+  -h, --help        Print this help
+  -V, --version     Print the version";
 
 fn main() -> ExitCode {
     match parse(lexopt::Parser::from_env()) {
@@ -50,7 +52,7 @@ fn main() -> ExitCode {
 /// `None` if the arguments only asked for something to be printed.
 fn parse(mut flags: lexopt::Parser) -> Result<Option<Options>> {
     let (mut net, mut threads, mut level, mut log) = (None, 1, Level::FULL, None);
-    let (mut book, mut seed) = (None, None);
+    let (mut contempt, mut book, mut seed) = (None, None, None);
     let print = |text: &str| Ok(writeln!(stdout(), "{text}").map(|()| None)?);
     while let Some(flag) = flags.next()? {
         match flag {
@@ -60,6 +62,7 @@ fn parse(mut flags: lexopt::Parser) -> Result<Option<Options>> {
             }
             Long("threads") => threads = flags.value()?.parse()?,
             Long("level") => level = flags.value()?.string()?.parse()?,
+            Long("contempt") => contempt = Some(Contempt::read_weight(&flags.value()?.string()?)?),
             Long("net") => net = Some(PathBuf::from(flags.value()?)),
             Long("book") => book = Some(PathBuf::from(flags.value()?)),
             Long("seed") => seed = Some(flags.value()?.parse()?),
@@ -88,5 +91,5 @@ fn parse(mut flags: lexopt::Parser) -> Result<Option<Options>> {
     };
     let (log, book) =
         (log.map(open_log).transpose()?, book.as_deref().map(Book::load).transpose()?);
-    Ok(Some(Options { weights, threads, level, book, seed, log }))
+    Ok(Some(Options { weights, threads, level, contempt, book, seed, log }))
 }

@@ -128,13 +128,18 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn evaluation(&self, hidden: &Hidden) -> Evaluation {
+        self.outputs(hidden).0
+    }
+
+    /// The evaluation, and the logit that self-play from here is drawn, in `VALUE_UNIT`s.
+    pub fn outputs(&self, hidden: &Hidden) -> (Evaluation, i32) {
         let head = &self.net.heads[hidden.mover as usize];
         let logits = self.net.isa.outputs(&head.second, head.output_bias, &hidden.values);
-        let [value, fall, rise] = logits.map(|logit| {
+        let [value, fall, rise, draw] = logits.map(|logit| {
             (i64::from(logit) * i64::from(VALUE_UNIT) / i64::from(ACTIVATION_ONE * WEIGHT_ONE))
                 as i32
         });
-        Evaluation { value, fall, rise }
+        (Evaluation { value, fall, rise }, draw)
     }
 
     /// Adds each point's policy logit, in `POLICY_UNIT`s. `hidden` must be of the current position.

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Shape, WIDTH, Weights};
 
 const MAGIC: &[u8; 8] = b"TENGENNN";
-const VERSION: u32 = 5;
+const VERSION: u32 = 6;
+const FIRST_WITH_DRAWS: u32 = 6;
 const FIRST_WITH_FOCI: u32 = 5;
 /// It records no shape.
 const OLDEST_VERSION: u32 = 3;
@@ -49,7 +50,10 @@ impl Weights {
                 "its format is version {version}, and this Tengen reads {OLDEST_VERSION} to {VERSION}"
             ),
         };
-        let is_stored = |row: usize| version >= FIRST_WITH_FOCI || !shape.is_of_focus(row);
+        let is_stored = |row: usize| {
+            (version >= FIRST_WITH_FOCI || !shape.is_of_focus(row))
+                && (version >= FIRST_WITH_DRAWS || !shape.is_of_draw(row))
+        };
         let count = (0..shape.row_count()).filter(|&row| is_stored(row)).count();
         let rows = count * (4 + 2 * WIDTH) - shape.pattern_rows().len() * WIDTH;
         let length = bytes.len() - rest.len() + rows;

@@ -15,8 +15,9 @@ use crate::{
     pattern::Class,
 };
 
-/// The fields of an `Evaluation`.
-pub const OUTPUTS: usize = 3;
+/// The fields of an `Evaluation`, and then the logit of a draw.
+pub const OUTPUTS: usize = 4;
+const DRAW_OUTPUT: usize = 3;
 /// Freestyle, standard, caro, and each colour of renju.
 const BUCKETS: usize = 5;
 /// One for each slant, each of three distances from a pattern's centre, and each five squares.
@@ -173,8 +174,17 @@ impl Shape {
 
     /// Whether a row of the whole net is of a focus, and so is missing from the older files.
     pub fn is_of_focus(self, row: usize) -> bool {
-        let in_blocks = row.checked_sub(self.shared_rows().start);
-        in_blocks.is_some_and(|row| row % self.block_length() >= self.query_layer().end())
+        self.place_in_block(row).is_some_and(|row| row >= self.query_layer().end())
+    }
+
+    /// Likewise, whether it holds weights of the draw's output.
+    pub fn is_of_draw(self, row: usize) -> bool {
+        let mut rows = self.output_rows().skip(DRAW_OUTPUT).step_by(OUTPUTS);
+        self.place_in_block(row).is_some_and(|row| rows.any(|of_draw| of_draw == row))
+    }
+
+    fn place_in_block(self, row: usize) -> Option<usize> {
+        Some(row.checked_sub(self.shared_rows().start)? % self.block_length())
     }
 }
 

@@ -30,6 +30,8 @@ pub struct Options {
     pub weights: Arc<Weights>,
     pub threads: usize,
     pub level: Level,
+    /// A weight in place of the usual one.
+    pub contempt: Option<i32>,
     pub book: Option<Book>,
     /// Makes the engine's choices the same in every run.
     pub seed: Option<u64>,
@@ -52,7 +54,8 @@ pub fn serve(
     let reader = (signals.clone(), output.clone());
     thread::spawn(move || input::read(BufReader::new(input), &sender, &reader.0, &reader.1));
 
-    let settings = settings::Settings::new(options.threads, options.level);
+    let mut settings = settings::Settings::new(options.threads, options.level);
+    settings.contempt = options.contempt;
     let mut session = session::Session::new(options.weights, settings, &signals, &output);
     session.book = options.book;
     options.seed.inspect(|&seed| session.rng = SeedableRng::seed_from_u64(seed));

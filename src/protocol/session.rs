@@ -26,7 +26,7 @@ use crate::{
     },
     net::Weights,
     platform::{self, Instant},
-    search::{Limits, Report, Score},
+    search::{Contempt, Limits, Report, Score},
 };
 
 pub struct Session<'a> {
@@ -44,6 +44,12 @@ pub struct Session<'a> {
     /// The request in hand, and when its clock started.
     request: u64,
     start: Instant,
+}
+
+enum Aim {
+    Play,
+    /// To find this many of the best moves, whoever the opponent is.
+    Rank(usize),
 }
 
 enum Reply {
@@ -108,16 +114,18 @@ impl<'a> Session<'a> {
             Command::Begin => {
                 let position = self.position()?;
                 ensure!(position.stone_count() == 0, "BEGIN needs an empty board");
-                return self.make_move(position, 1);
+                return self.make_move(position, Aim::Play);
             }
             Command::Turn([x, y]) => {
                 let mut position = self.position()?;
                 position.place(position.size().point(x, y)?)?;
-                return self.make_move(position, 1);
+                return self.make_move(position, Aim::Play);
             }
             Command::Play([x, y]) => return self.play(self.size()?.point(x, y)?),
             Command::Takeback([x, y]) => return self.take_back(self.size()?.point(x, y)?),
-            Command::List(List::Board, rows) => return self.make_move(self.arrange(&rows)?, 1),
+            Command::List(List::Board, rows) => {
+                return self.make_move(self.arrange(&rows)?, Aim::Play);
+            }
             Command::List(List::QuietBoard, rows) => self.position = Some(self.arrange(&rows)?),
             Command::List(List::Swap2, rows) => return self.swap2(&self.points(&rows)?),
             Command::List(list @ (List::Block | List::Unblock), rows) => {
@@ -146,7 +154,7 @@ impl<'a> Session<'a> {
                 return Ok(Reply::Move(openings::write(&actions)));
             }
             Command::Balance(moves, score) => return self.balance(moves, score),
-            Command::BestMoves(count) => return self.make_move(self.position()?, count),
+            Command::BestMoves(count) => return self.make_move(self.position()?, Aim::Rank(count)),
             Command::ShowFouls => return self.list_fouls(),
             Command::ShowInfo => {
                 self.settings.yixin = true;
@@ -274,10 +282,14 @@ impl<'a> Session<'a> {
         (self.settings.limits(position, self.start), reporter)
     }
 
-    fn make_move(&mut self, mut position: Position, lines: usize) -> Result<Reply> {
+    fn make_move(&mut self, mut position: Position, aim: Aim) -> Result<Reply> {
+        let (lines, contempt) = match aim {
+            Aim::Play => (1, self.settings.contempt_of(position.to_move)),
+            Aim::Rank(lines) => (lines, Contempt::default()),
+        };
         let (limits, reporter) = self.prepare(&position);
         let time = limits.time.map(|time| if lines > 1 { time.unhurried() } else { time });
-        let limits = Limits { time, lines, excluded: self.blocked.clone(), ..limits };
+        let limits = Limits { time, lines, contempt, excluded: self.blocked.clone(), ..limits };
         let book = self.book.as_mut().filter(|_| lines == 1 && self.settings.level == Level::FULL);
         let report =
             match book.and_then(|book| book.choose(&position, &self.blocked, &mut self.rng)) {
@@ -320,7 +332,7 @@ impl<'a> Session<'a> {
         opening.apply(choice)?;
         match opening.color_of(us) {
             Color::Black => Ok(Reply::Move("SWAP".to_owned())),
-            Color::White => self.make_move(self.position()?, 1),
+            Color::White => self.make_move(self.position()?, Aim::Play),
         }
     }
 
@@ -362,6 +374,7 @@ impl<'a> Session<'a> {
         {
             let limits = Limits {
                 draw_at: self.settings.limits(&position, self.start).draw_at,
+                contempt: self.settings.contempt_of(self.ours.unwrap_or(!position.to_move)),
                 ..Limits::default()
             };
             // Only the table's new entries are wanted, and a full board has none to give.

@@ -6,9 +6,9 @@ use anyhow::{Context, Result};
 
 use crate::{
     engine::{Level, MAX_THREADS},
-    game::{Position, Rule},
+    game::{Color, Position, Rule},
     platform::Instant,
-    search::{Clock, Limits, MAX_DEPTH, TranspositionTable},
+    search::{Clock, Contempt, Limits, MAX_DEPTH, TranspositionTable},
 };
 
 const DEFAULT_TURN: Duration = Duration::from_secs(5);
@@ -25,6 +25,8 @@ const MODEST_TABLE: u64 = 48 << 20;
 pub struct Settings {
     pub threads: usize,
     pub level: Level,
+    /// The weight that the user chose, if any.
+    pub contempt: Option<i32>,
     pub detail: i64,
     pub pondering: bool,
     /// Whether `yxshowinfo` has been seen.
@@ -53,6 +55,7 @@ impl Settings {
         Self {
             threads,
             level,
+            contempt: None,
             detail: 0,
             pondering: false,
             yixin: false,
@@ -99,6 +102,7 @@ impl Settings {
             "max_depth" => self.depth = limit()?.map(|depth| depth.min(MAX_DEPTH.into()) as u32),
             "max_node" => self.nodes = limit()?,
             "strength" => self.level = Level::from_percent(number()?),
+            "contempt" => self.contempt = Some(Contempt::read_weight(value)?),
             "show_detail" => self.detail = number()?,
             "pondering" => self.pondering = number()? != 0,
             #[cfg(feature = "tune")]
@@ -161,6 +165,12 @@ impl Settings {
         }
     }
 
+    /// For a move in a game. Yixin-Board is mostly used to study, and a weak level is no favourite.
+    pub fn contempt_of(&self, side: Color) -> Contempt {
+        let plays_to_win = !self.yixin && self.level == Level::FULL;
+        Contempt::new(side, self.contempt.unwrap_or(if plays_to_win { Contempt::USUAL } else { 0 }))
+    }
+
     /// As many of the threads asked for as the memory limit has room for.
     pub fn affordable_threads(&self) -> usize {
         let room = self
@@ -184,5 +194,20 @@ impl Settings {
         let wanted = self.hash_bytes.unwrap_or(self.useful_table.min(ceiling));
         let room = self.memory_limit().saturating_sub(BASE_MEMORY + threads as u64 * THREAD_MEMORY);
         wanted.min(room - room / 32).max(1 << 16).try_into().unwrap_or(usize::MAX)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn contempt_is_usual_only_in_a_game_at_full_strength_unless_it_is_set() {
+        for (level, yixin, usual) in [(6, false, Contempt::USUAL), (6, true, 0), (5, false, 0)] {
+            let mut settings = Settings { yixin, ..Settings::new(1, Level::new(level).unwrap()) };
+            assert_eq!(settings.contempt_of(Color::White), Contempt::new(Color::White, usual));
+            settings.set("contempt", "-70");
+            assert_eq!(settings.contempt_of(Color::White), Contempt::new(Color::Black, 70));
+        }
     }
 }

@@ -43,6 +43,7 @@ pub fn search(
     let mut report = most_informed(reports);
     let refuted = shared.refuted.into_inner().unwrap_or_else(PoisonError::into_inner);
     avoid_refuted(&mut report.lines, &refuted, start, limits);
+    let mut report = limits.contempt.discount(start, report);
     // An iteration that was cut short has left lines of two depths.
     report.lines.sort_by_key(|line| -line.score);
     Report { nodes: shared.nodes.into_inner(), elapsed: began.elapsed(), ..report }
@@ -110,7 +111,9 @@ impl Worker<'_> {
             self.poll();
             let (nodes, reach) = (self.shared.nodes.load(Relaxed), self.reach);
             report = Report { nodes, reach, elapsed: began.elapsed(), ..report };
-            self.shared.observer.progress(&report);
+            self.shared
+                .observer
+                .progress(&limits.contempt.discount(self.shared.start, report.clone()));
 
             let all_proven = report.lines.iter().all(|line| line.score.is_proven());
             proven_for = if all_proven { proven_for + 1 } else { 0 };

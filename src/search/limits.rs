@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Budget, Score};
+use super::{Budget, Contempt, Score};
 use crate::game::Point;
 
 /// With no limit set, a search runs until it has a proof or its observer stops it.
@@ -17,11 +17,20 @@ pub struct Limits {
     pub excluded: Vec<Point>,
     /// The number of stones at which the game is drawn, if short of a full board.
     pub draw_at: Option<usize>,
+    pub contempt: Contempt,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { time: None, nodes: None, depth: None, lines: 1, excluded: Vec::new(), draw_at: None }
+        Self {
+            time: None,
+            nodes: None,
+            depth: None,
+            lines: 1,
+            excluded: Vec::new(),
+            draw_at: None,
+            contempt: Contempt::default(),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Iterative-deepening alpha-beta in threat space. docs/search.md gives the reasons.
 
 mod clock;
+mod contempt;
 mod deepening;
 mod history;
 mod limits;
@@ -20,6 +21,7 @@ mod vcf;
 mod worker;
 
 pub use clock::{Budget, Clock};
+pub use contempt::Contempt;
 pub use deepening::search;
 pub use limits::{Limits, Line, Observer, Report};
 pub use memory::Memory;

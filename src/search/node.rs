@@ -83,7 +83,7 @@ impl Worker<'_> {
         let mut hidden = None;
         let evaluation = entry.map(|entry| entry.evaluation).unwrap_or_else(|| {
             let hidden = hidden.insert(self.evaluator.hidden(&self.board));
-            Entry::rounded(self.evaluator.evaluation(hidden))
+            Entry::rounded(self.shared.limits.contempt.apply(us, self.evaluator.outputs(hidden)))
         });
         let outlook = self.pattern_history.outlook(recent);
         let eval = self.blend_with_parent(Score::estimate(

@@ -69,6 +69,17 @@ impl<'a> Start<'a> {
         best.map(|(.., point)| Line { score, moves: vec![point] })
     }
 
+    /// The net's logit of a draw at the end of a line.
+    pub(super) fn draw_after(&self, moves: &[Point]) -> i32 {
+        let (mut board, mut evaluator) = (self.board.clone(), self.evaluator.clone());
+        for &point in moves {
+            evaluator.play(point, board.to_move());
+            board.play(point);
+        }
+        let hidden = evaluator.hidden(&board);
+        evaluator.outputs(&hidden).1
+    }
+
     /// The policy's pick among the allowed moves that do not lose at once.
     pub(super) fn likeliest_choice(&self, is_allowed: impl Fn(Point) -> bool) -> Option<Point> {
         let (mut evaluator, choices) = (self.evaluator.clone(), self.board.choices().points);

@@ -79,6 +79,8 @@ pub(super) struct Worker<'a> {
     nodes_published: u64,
     /// The points still empty when the game is called a draw.
     unplayed: usize,
+    /// Is added to the board's key: scores under another draw rule or contempt are not ours.
+    draw_key: u64,
 }
 
 /// Short, because each of the first nodes can cost a fault on one of the table's huge pages.
@@ -110,12 +112,13 @@ impl<'a> Worker<'a> {
             stopped: false,
             nodes_published: 0,
             unplayed: *unplayed,
+            draw_key: *unplayed as u64 ^ shared.limits.contempt.key(),
         }
     }
 
-    /// The table's key: scores under another draw rule are not ours.
+    /// The table's key.
     pub fn key(&self) -> u64 {
-        self.board.key() ^ self.unplayed as u64
+        self.board.key() ^ self.draw_key
     }
 
     pub fn ply(&self) -> usize {
@@ -139,7 +142,7 @@ impl<'a> Worker<'a> {
     pub fn play(&mut self, point: Point) {
         // A four is answered without a look at the table.
         if !self.board.threat(point, self.board.to_move()).is_four() {
-            self.shared.table.prefetch(self.board.key_after(point) ^ self.unplayed as u64);
+            self.shared.table.prefetch(self.board.key_after(point) ^ self.draw_key);
         }
         self.evaluator.play(point, self.board.to_move());
         self.board.play(point);

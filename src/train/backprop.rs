@@ -61,11 +61,13 @@ impl<'a> Backprop<'a> {
                     model.prepare(teacher.weights, league.rule, batch);
                 }
                 for (number, sample) in samples.iter().enumerate() {
-                    let (view, mut value) = (batch.view(number), sample.value);
+                    let (view, mut sample) = (batch.view(number), *sample);
                     policy.clear();
                     if let Some((teacher, model)) = &mut teacher {
                         let [logit, ..] = model.forward(view);
-                        value = if teacher.gives_value { sigmoid(logit) } else { value };
+                        if teacher.gives_value {
+                            sample.value = sigmoid(logit);
+                        }
                         policy.extend(&model.logits);
                         softmax(&mut policy);
                     } else {
@@ -73,7 +75,7 @@ impl<'a> Backprop<'a> {
                         policy
                             .extend(choices.map(|site| f32::from(Some(site.point) == sample.best)));
                     }
-                    let d_evaluation = loss.add_outputs(pupil.forward(view), value, sample.score);
+                    let d_evaluation = loss.add_outputs(pupil.forward(view), sample);
                     if sample.best.is_some() {
                         loss.add_policy(&mut pupil.logits, &policy);
                     }
@@ -195,14 +197,14 @@ mod tests {
     }
 
     /// How far play is from the trainer in each position of a game: in the value's logit, the
-    /// swings' loss and the policy's loss.
-    fn errors_in_play(weights: &Weights) -> Vec<[f64; 3]> {
+    /// swings' loss, the draw's and the policy's.
+    fn errors_in_play(weights: &Weights) -> Vec<[f64; 4]> {
         let (league, game) = one_game();
         let (net, mut backprop) =
             (Net::new(weights, league.rule), Backprop::new(weights.shape(), None));
         let errors = |index| {
             // Against a target of 0, the loss is the softplus of the logit.
-            let sample = Sample { value: 0.0, score: 99.0, ..game.get(index) };
+            let sample = Sample { value: 0.0, score: 99.0, is_drawn: true, ..game.get(index) };
             let loss = backprop.run(weights, league, &[sample], None);
             let (earlier, known) = sample.moves.split_at(sample.moves.len() - sample.known_moves);
             let root = Game::from_moves(league.rule, league.size, earlier).unwrap();
@@ -213,10 +215,11 @@ mod tests {
                 board.play(point);
             }
             let hidden = evaluator.hidden(&board);
-            let Evaluation { value, fall, rise } = evaluator.evaluation(&hidden);
-            let evaluation = [value, fall, rise].map(|units| units as f32 / VALUE_UNIT as f32);
+            let (Evaluation { value, fall, rise }, draw) = evaluator.outputs(&hidden);
+            let evaluation =
+                [value, fall, rise, draw].map(|units| units as f32 / VALUE_UNIT as f32);
             let mut quantised = Loss::default();
-            quantised.add_outputs(evaluation, sample.value, sample.score);
+            quantised.add_outputs(evaluation, sample);
 
             let (mut total, mut best) = (0.0, 0.0);
             for (point, logit) in evaluator.policy(&hidden, board.choices().points.iter()) {
@@ -227,6 +230,7 @@ mod tests {
             [
                 f64::from(evaluation[0]) - loss.value.exp_m1().ln(),
                 quantised.swing - loss.swing,
+                quantised.draw - loss.draw,
                 sample.best.map_or(0.0, |_| (total / best).ln() - loss.policy),
             ]
             .map(f64::abs)
@@ -251,7 +255,7 @@ mod tests {
         const TOLERANCE: f64 = 0.08;
         // Each trunk's values are rounded on their own.
         let (errors, trunks) = (errors_in_play(&weights), weights.shape().trunks() as f64);
-        for output in 0..3 {
+        for output in 0..4 {
             let total: f64 = errors.iter().map(|errors| errors[output]).sum();
             assert!(
                 total / (errors.len() as f64) < TOLERANCE * trunks.sqrt(),
@@ -259,9 +263,10 @@ mod tests {
             );
         }
         let errors = errors_in_play(&snapped(weights));
-        // A policy's logit adds up the rounding of every trunk's query.
-        let is_close = (errors.iter())
-            .all(|&[value, swing, policy]| value.max(swing).max(policy / trunks) < TOLERANCE);
+        // A policy's logit also has the rounding of a point's pairs, times the query, in every trunk.
+        let is_close = (errors.iter()).all(|&[value, swing, draw, policy]| {
+            value.max(swing).max(draw).max(policy / (2.0 * trunks)) < TOLERANCE
+        });
         assert!(is_close, "{name}, snapped: {errors:.3?}");
     }
 
@@ -269,7 +274,7 @@ mod tests {
     fn the_quantised_net_of_every_shape_matches_the_trainer() {
         for (name, weights) in SHAPES.map(|name| (name, net_of(name))) {
             let (errors, trunks) = (errors_in_play(&weights), weights.shape().trunks() as f64);
-            for &[value, _, policy] in &errors {
+            for &[value, .., policy] in &errors {
                 assert!(
                     value < 0.15 * trunks.sqrt() && policy < 0.1 * trunks,
                     "{name}: {errors:.3?}"

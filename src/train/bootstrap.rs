@@ -90,6 +90,6 @@ pub fn hand_set_weights() -> Weights {
     shared[first.end - 1][0] = LIFT;
     shared[second.start][0] = 1.0;
     shared[evaluation.start][0] = 1.0;
-    shared[evaluation.end - 1][..OUTPUTS].copy_from_slice(&[-LIFT, SWING, SWING]);
+    shared[evaluation.end - 1][..OUTPUTS].copy_from_slice(&[-LIFT, SWING, SWING, 0.0]);
     weights
 }

@@ -11,7 +11,7 @@ use rand::{Rng, seq::SliceRandom};
 
 use super::data::{self, PlayedGame};
 use crate::{
-    game::{Color, League, Point, Position},
+    game::{Color, League, Outcome, Point, Position},
     net::{VALUE_UNIT, focus::Focus},
     pattern::{Board, Threat},
     search::quick_vcf,
@@ -33,6 +33,8 @@ pub struct Sample<'a> {
     pub value: f32,
     /// What the search made of this very position, in logits.
     pub score: f32,
+    /// Whether its game ended in a draw.
+    pub is_drawn: bool,
     /// The search's pick, unless the position was lost anyway.
     pub best: Option<Point>,
     /// How many of its last two moves the net may see.
@@ -53,15 +55,16 @@ impl Sample<'_> {
     }
 }
 
-/// A sample in ten bytes.
+/// A sample in eleven bytes.
 #[derive(Clone, Copy)]
-#[repr(C, packed(2))]
+#[repr(C, packed)]
 struct Packed {
     /// Where its moves end in `Samples::moves`.
     end: u32,
     value: u16,
     score: i16,
     best: Point,
+    is_drawn: bool,
 }
 
 /// It is off every board.
@@ -81,12 +84,13 @@ impl Samples {
     }
 
     pub fn get(&self, index: usize) -> Sample<'_> {
-        let Packed { end, value, score, best } = self.packed[index];
+        let Packed { end, value, score, best, is_drawn } = self.packed[index];
         let mut games = self.moves[..end as usize].rsplit(|&point| point == NO_POINT);
         Sample {
             moves: games.next().unwrap_or_default(),
             value: f32::from(value) / f32::from(u16::MAX),
             score: f32::from(score) / VALUE_UNIT as f32,
+            is_drawn,
             best: Some(best).filter(|&best| best != NO_POINT),
             known_moves: (end as usize % ROOT_SHARE).min(2),
         }
@@ -118,6 +122,7 @@ impl Samples {
                     value: (value * f32::from(u16::MAX)).round() as u16,
                     score: turn.score.to_bits(),
                     best,
+                    is_drawn: game.outcome == Outcome::Draw,
                 });
             }
             self.moves.push(turn.played);
@@ -175,7 +180,7 @@ fn value_targets(game: &PlayedGame) -> Vec<f32> {
 pub(super) mod tests {
     use super::*;
     use crate::{
-        game::{Outcome, Rule, Size, notation::parse_pos},
+        game::{Rule, Size, notation::parse_pos},
         search::Score,
         train::data::Turn,
     };
@@ -207,12 +212,13 @@ pub(super) mod tests {
     fn samples_come_back_as_they_were_packed() {
         let (mut samples, mut other) = (one_game().1, game());
         let count = samples.len();
-        other.opening[0] = Point::new(0, 0);
+        (other.opening[0], other.outcome) = (Point::new(0, 0), Outcome::Draw);
         other.turns[0].score = Score::estimate(-100);
         samples.add(&other).unwrap();
         let sample = samples.get(count);
         assert_eq!((sample.moves, sample.best), (&other.opening[..], Some(other.turns[0].best)));
-        assert_eq!((sample.score, size_of::<Packed>()), (-0.5, 10));
+        assert_eq!((sample.score, size_of::<Packed>()), (-0.5, 11));
+        assert!(sample.is_drawn && !samples.get(count - 1).is_drawn);
         assert!((sample.value - value_targets(&other)[0]).abs() < 1e-4);
     }
 

@@ -2,37 +2,38 @@
 
 use std::{fmt, iter::Sum};
 
+use super::dataset::Sample;
 use crate::net::shape::OUTPUTS;
 
 /// The shares of the loss, beside the value's 1.
 const POLICY_WEIGHT: f32 = 0.25;
 const SWING_WEIGHT: f32 = 0.1;
+const DRAW_WEIGHT: f32 = 0.1;
 /// How often a search should end within the predicted fall, and within the predicted rise.
 const SWING_QUANTILE: f32 = 0.875;
 /// A proof counts as a swing of this many logits.
 const GREATEST_SWING: f32 = 3.0;
 
-/// Summed over samples: two cross-entropies, and the quantile loss of the fall and the rise.
+/// Summed over samples: three cross-entropies, and the quantile loss of the fall and the rise.
 #[derive(Clone, Copy, Default, Debug)]
 pub struct Loss {
     pub value: f64,
     pub policy: f64,
     pub swing: f64,
+    pub draw: f64,
     values: u64,
     policies: u64,
 }
 
 impl Loss {
-    /// Judges an evaluation by a win rate and by the search's score, and returns its gradient. The
-    /// swings do not pull on the value.
+    /// Judges the outputs, and returns their gradient. The swings do not pull on the value.
     pub fn add_outputs(
         &mut self,
-        [logit, fall, rise]: [f32; OUTPUTS],
-        value: f32,
-        score: f32,
+        [logit, fall, rise, draw]: [f32; OUTPUTS],
+        Sample { value, score, is_drawn, .. }: Sample,
     ) -> [f32; OUTPUTS] {
-        let softplus = logit.max(0.0) + (-logit.abs()).exp().ln_1p();
-        self.value += f64::from(softplus - value * logit);
+        self.value += cross_entropy(logit, value);
+        self.draw += cross_entropy(draw, is_drawn.into());
         self.values += 1;
         let swing = (score - logit).clamp(-GREATEST_SWING, GREATEST_SWING);
         let [d_fall, d_rise] = [fall + swing, rise - swing].map(|to_spare| {
@@ -40,7 +41,12 @@ impl Loss {
             self.swing += f64::from(slope * to_spare);
             SWING_WEIGHT * slope
         });
-        [sigmoid(logit) - value, d_fall, d_rise]
+        [
+            sigmoid(logit) - value,
+            d_fall,
+            d_rise,
+            DRAW_WEIGHT * (sigmoid(draw) - f32::from(is_drawn)),
+        ]
     }
 
     /// Judges logits by each move's share of the target, and replaces them by their gradients.
@@ -57,8 +63,16 @@ impl Loss {
     /// What the gradients are of.
     #[cfg(test)]
     pub fn total(&self) -> f64 {
-        self.value + f64::from(POLICY_WEIGHT) * self.policy + f64::from(SWING_WEIGHT) * self.swing
+        self.value
+            + f64::from(POLICY_WEIGHT) * self.policy
+            + f64::from(SWING_WEIGHT) * self.swing
+            + f64::from(DRAW_WEIGHT) * self.draw
     }
+}
+
+fn cross_entropy(logit: f32, target: f32) -> f64 {
+    let softplus = logit.max(0.0) + (-logit.abs()).exp().ln_1p();
+    f64::from(softplus - target * logit)
 }
 
 pub fn sigmoid(logit: f32) -> f32 {
@@ -82,6 +96,7 @@ impl Sum for Loss {
             value: total.value + loss.value,
             policy: total.policy + loss.policy,
             swing: total.swing + loss.swing,
+            draw: total.draw + loss.draw,
             values: total.values + loss.values,
             policies: total.policies + loss.policies,
         })
@@ -93,10 +108,11 @@ impl fmt::Display for Loss {
         let mean = |sum: f64, count: u64| sum / count.max(1) as f64;
         write!(
             f,
-            "value {:.4}, policy {:.4}, swing {:.4}",
+            "value {:.4}, policy {:.4}, swing {:.4}, draw {:.4}",
             mean(self.value, self.values),
             mean(self.policy, self.policies),
-            mean(self.swing, self.values)
+            mean(self.swing, self.values),
+            mean(self.draw, self.values)
         )
     }
 }

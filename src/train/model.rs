@@ -60,7 +60,7 @@ impl Model {
         self.d_blocks = Color::BOTH.map(|_| vec![ZERO; self.shape.block_length()]);
     }
 
-    /// Returns the value, its fall and its rise, in logits, and sets `logits`.
+    /// Returns the value, its fall, its rise and the draw, in logits, and sets `logits`.
     #[inline(always)]
     pub fn forward(&mut self, view: View) -> [f32; OUTPUTS] {
         let foci = view.sites.iter().fold(0, |foci, site| foci | site.foci);

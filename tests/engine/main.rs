@@ -1,6 +1,7 @@
 //! The engine's fast code, tested against slow and obvious code.
 
 mod api;
+mod contempt;
 mod net;
 mod openings;
 mod oracle;

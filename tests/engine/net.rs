@@ -13,12 +13,13 @@ use crate::{cases, oracle, patterns::any_tangle, position, rng};
 const VERSION_3: &[u8] = include_bytes!("../stored/v3.net");
 const VERSION_4: &[u8] = include_bytes!("../stored/v4.net");
 const VERSION_5: &[u8] = include_bytes!("../stored/v5.net");
+const VERSION_6: &[u8] = include_bytes!("../stored/v6.net");
 
-type Outputs = (Evaluation, Vec<(Point, i32)>);
+type Outputs = ((Evaluation, i32), Vec<(Point, i32)>);
 
 fn outputs(evaluator: &mut Evaluator, board: &Board) -> Outputs {
     let hidden = evaluator.hidden(board);
-    (evaluator.evaluation(&hidden), evaluator.policy(&hidden, board.empty_points().iter()))
+    (evaluator.outputs(&hidden), evaluator.policy(&hidden, board.empty_points().iter()))
 }
 
 fn outputs_at_root(net: &Net, position: &Position) -> Outputs {
@@ -99,19 +100,20 @@ fn the_foci_are_the_last_moves_the_fours_and_the_defences() {
 #[test]
 fn stored_nets_say_what_they_always_did() {
     let position = position(Rule::Renju, "h8i9h11g9h9h10j7");
-    let answers = [VERSION_3, VERSION_4, VERSION_5].map(|bytes| {
+    let answers = [VERSION_3, VERSION_4, VERSION_5, VERSION_6].map(|bytes| {
         let weights = Weights::from_bytes(bytes).unwrap();
         let net = Net::new(&weights, Rule::Renju);
-        let (Evaluation { value, fall, rise }, policy) = outputs_at_root(&net, &position);
+        let ((Evaluation { value, fall, rise }, draw), policy) = outputs_at_root(&net, &position);
         let total: i32 = policy.iter().map(|(_, logit)| logit).sum();
-        format!("{}: {value} {fall} {rise} {total}", weights.shape())
+        format!("{}: {value} {fall} {rise} {total} {draw}", weights.shape())
     });
     assert_eq!(
         answers,
         [
-            "32x32x32: 834 -154 601 -278000",
-            "64x64x64: -46 206 194 13079",
-            "32x32x32: 737 -11 604 -296640"
+            "32x32x32: 834 -154 601 -278000 0",
+            "64x64x64: -46 206 194 13079 0",
+            "32x32x32: 737 -11 604 -296640 19",
+            "32x32x32: 694 29 602 -284073 -953"
         ]
     );
 }

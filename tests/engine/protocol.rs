@@ -20,6 +20,7 @@ fn options() -> Options {
         weights: Weights::embedded(),
         threads: 1,
         level: Level::FULL,
+        contempt: None,
         book: None,
         seed: Some(1),
         log: None,

@@ -69,8 +69,8 @@ fn the_trainer_takes_the_stored_step() {
     let [before, after] =
         [NET.into(), desk.path("a.net")].map(|path| Weights::load(&path).unwrap());
     let (shape, stored) = (Shape::SMALLEST, fs::read(format!("{ANSWERS}/step.bin")).unwrap());
-    let rows =
-        (shape.window_rows().start..shape.row_count()).filter(|&row| !shape.is_of_focus(row));
+    let rows = (shape.window_rows().start..shape.row_count())
+        .filter(|&row| !shape.is_of_focus(row) && !shape.is_of_draw(row));
     let sampled = rows.step_by(STRIDE).zip(stored.chunks(32));
     for rows in [shape.window_rows(), shape.shared_rows(), shape.bucket_rows()] {
         let (mut both, mut ours, mut theirs) = (0.0, 0.0, 0.0);
