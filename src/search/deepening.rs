@@ -93,13 +93,14 @@ impl Worker<'_> {
             report.lines[0].moves = vec![point];
         }
         let (mut doubt, mut proven_for) = (Doubt::default(), 0);
+        let mut win_rate = report.score().win_rate();
         self.poll();
         for depth in 1..=last_depth {
             // Helpers spread over the next depths rather than repeat the main thread's work.
             if thread > 0 && depth < last_depth && (depth as usize + thread).is_multiple_of(3) {
                 continue;
             }
-            let (previous, nodes_before) = (report.lines[0].clone(), self.nodes);
+            let (previous_move, nodes_before) = (report.best_move(), self.nodes);
             self.iterate(depth, &mut report.lines);
             if self.stopped {
                 break;
@@ -111,17 +112,17 @@ impl Worker<'_> {
             self.poll();
             let (nodes, reach) = (self.shared.nodes.load(Relaxed), self.reach);
             report = Report { nodes, reach, elapsed: began.elapsed(), ..report };
-            self.shared
-                .observer
-                .progress(&limits.contempt.discount(self.shared.start, report.clone()));
+            let told = limits.contempt.discount(self.shared.start, report.clone());
+            self.shared.observer.progress(&told);
 
             let all_proven = report.lines.iter().all(|line| line.score.is_proven());
             proven_for = if all_proven { proven_for + 1 } else { 0 };
             let doubt = doubt.update(
-                report.best_move() != previous.moves[0],
-                previous.score.win_rate() - report.score().win_rate(),
+                report.best_move() != previous_move,
+                win_rate - told.score().win_rate(),
                 (self.root.best_nodes as f32 / (self.nodes - nodes_before + 1) as f32).min(1.0),
             );
+            win_rate = told.score().win_rate();
             if proven_for > ITERATIONS_AFTER_PROOF
                 || limits.time.is_some_and(|time| time.is_enough(doubt))
             {
