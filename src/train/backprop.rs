@@ -251,7 +251,7 @@ mod tests {
 
     /// Most of the error is the patterns' rounding, whose worst case moves tenfold from net to net.
     /// So it is judged by its mean, and then taken away.
-    fn assert_play_matches_the_trainer(name: &str, weights: Weights) {
+    fn assert_play_matches_the_trainer(name: &str, weights: Weights, policy_slack: f64) {
         const TOLERANCE: f64 = 0.08;
         // Each trunk's values are rounded on their own.
         let (errors, trunks) = (errors_in_play(&weights), weights.shape().trunks() as f64);
@@ -263,9 +263,9 @@ mod tests {
             );
         }
         let errors = errors_in_play(&snapped(weights));
-        // A policy's logit also has the rounding of a point's pairs, times the query, in every trunk.
+        // A policy's logit adds up the rounding of every trunk's query.
         let is_close = (errors.iter()).all(|&[value, swing, draw, policy]| {
-            value.max(swing).max(draw).max(policy / (2.0 * trunks)) < TOLERANCE
+            value.max(swing).max(draw).max(policy / (policy_slack * trunks)) < TOLERANCE
         });
         assert!(is_close, "{name}, snapped: {errors:.3?}");
     }
@@ -280,12 +280,13 @@ mod tests {
                     "{name}: {errors:.3?}"
                 );
             }
-            assert_play_matches_the_trainer(name, weights);
+            assert_play_matches_the_trainer(name, weights, 1.0);
         }
     }
 
     #[test]
     fn the_shipped_net_plays_as_it_was_trained() {
-        assert_play_matches_the_trainer("shipped", Weights::clone(&Weights::embedded()));
+        // Its policy is 0.10 out in one position, and under 0.03 in the rest.
+        assert_play_matches_the_trainer("shipped", Weights::clone(&Weights::embedded()), 2.0);
     }
 }

@@ -11,8 +11,11 @@ use tengen::internals::{
 
 use crate::{cases, oracle, rng};
 
-/// The mean of a measure over even caro openings of this many stones.
-fn mean(stones: usize, mut measure: impl FnMut(&mut Engine, &Position) -> i32) -> i32 {
+/// The means of some measures over even caro openings of this many stones.
+fn means<const N: usize>(
+    stones: usize,
+    mut measure: impl FnMut(&mut Engine, &Position) -> [i32; N],
+) -> [i32; N] {
     let mut engine = Engine::new(Weights::embedded(), 1 << 20);
     engine.set_threads(1).unwrap();
     let of_opening = |seed| {
@@ -21,7 +24,9 @@ fn mean(stones: usize, mut measure: impl FnMut(&mut Engine, &Position) -> i32) -
         measure(&mut engine, position_of(&game))
     };
     let values: Vec<_> = cases(24).map(of_opening).collect();
-    values.iter().sum::<i32>() / values.len() as i32
+    std::array::from_fn(|which| {
+        values.iter().map(|all| all[which]).sum::<i32>() / values.len() as i32
+    })
 }
 
 fn line(engine: &mut Engine, position: &Position, weight: i32, nodes: u64) -> Line {
@@ -33,7 +38,7 @@ fn line(engine: &mut Engine, position: &Position, weight: i32, nodes: u64) -> Li
 #[test]
 fn either_colour_steers_away_from_a_draw_or_towards_it() {
     for stones in [8, 9] {
-        let gap = mean(stones, |engine, position| {
+        let [gap] = means(stones, |engine, position| {
             let [timid, bold] = [-400, 400].map(|weight| {
                 let after = (0..24).fold(position.clone(), |before, ply| {
                     let weight = if ply % 2 == 0 { weight } else { 0 };
@@ -43,7 +48,7 @@ fn either_colour_steers_away_from_a_draw_or_towards_it() {
                 let hidden = evaluator.hidden(&Board::new(&after));
                 evaluator.outputs(&hidden).1
             });
-            timid - bold
+            [timid - bold]
         });
         assert!(gap > 100, "{gap} after {stones} stones");
     }
@@ -53,14 +58,11 @@ fn either_colour_steers_away_from_a_draw_or_towards_it() {
 #[test]
 fn the_bonus_reaches_neither_a_score_nor_a_later_search_without_it() {
     for (stones, weight) in [(8, 400), (9, 400), (8, -400)] {
-        let [reported, later] = [0, 1].map(|which| {
-            mean(stones, |engine, position| {
-                let plain = line(engine, position, 0, 500).score;
-                engine.forget();
-                let scores = [(weight, 3000), (0, 100)]
-                    .map(|(weight, nodes)| line(engine, position, weight, nodes).score);
-                scores[which] - plain
-            })
+        let [reported, later] = means(stones, |engine, position| {
+            let plain = line(engine, position, 0, 500).score;
+            engine.forget();
+            [(weight, 3000), (0, 100)]
+                .map(|(weight, nodes)| line(engine, position, weight, nodes).score - plain)
         });
         assert!(reported.abs() < 40 && later.abs() < 40, "{reported} and {later} with {weight}");
     }
