@@ -135,25 +135,6 @@ impl Patience {
     }
 }
 
-/// Tracks how unsettled a search is, from one iteration to the next.
-#[derive(Default)]
-pub(super) struct Doubt {
-    move_changes: f32,
-    score_fall: f32,
-}
-
-impl Doubt {
-    /// Returns the factor for the soft limit. `fall` is in win rate, and `focus` is the part of
-    /// the iteration's nodes that went to the best move.
-    pub fn update(&mut self, move_changed: bool, fall: f32, focus: f32) -> f32 {
-        self.move_changes = self.move_changes * 0.6 + f32::from(move_changed);
-        self.score_fall = self.score_fall * 0.7 + fall;
-        (0.55 + 1.1 * self.move_changes)
-            * (1.0 + 6.0 * self.score_fall).clamp(0.8, 1.8)
-            * (1.3 - 0.6 * focus)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -183,16 +164,16 @@ mod tests {
     }
 
     #[test]
-    fn an_iteration_is_broken_off_soon_after_the_soft_limit() {
+    fn an_iteration_that_runs_far_past_the_soft_limit_is_broken_off() {
         struct Dawdler(AtomicBool);
         impl Observer for Dawdler {
             fn progress(&self, report: &Report) {
-                self.0.store(report.depth == 7, Relaxed);
+                self.0.store(report.depth == 10, Relaxed);
             }
 
             fn should_stop(&self) -> bool {
-                if self.0.swap(false, Relaxed) {
-                    std::thread::sleep(Duration::from_millis(800));
+                if self.0.load(Relaxed) {
+                    std::thread::sleep(Duration::from_millis(500));
                 }
                 false
             }
@@ -201,11 +182,11 @@ mod tests {
             (Engine::new(Weights::embedded(), 1 << 20), bench::positions().next().unwrap());
         engine.set_threads(1).unwrap();
         engine.evaluate(&position);
-        let soft = Some(Duration::from_millis(50));
+        let soft = Some(Duration::from_millis(400));
         let time = Some(Budget { soft, ..Budget::exactly(Duration::from_secs(3600)) });
         let limits = Limits { time, ..Limits::default() };
         let report = engine.think(&position, &limits, &Dawdler(false.into())).unwrap();
-        assert!(report.depth <= 7, "{}", report.depth);
+        assert!(report.depth <= 10, "{}", report.depth);
     }
 
     #[test]
@@ -214,7 +195,7 @@ mod tests {
         for vacancies in (1..=400).rev().step_by(2) {
             let clock = Clock { remaining: Some(remaining), ..Clock::default() };
             let budget = clock.budget(Instant::now(), vacancies).unwrap();
-            let spent = budget.hard.min(budget.soft.unwrap() * 3 / 2) + Duration::from_micros(200);
+            let spent = budget.hard + Duration::from_micros(200);
             remaining = remaining.checked_sub(spent).expect("the flag fell");
         }
     }

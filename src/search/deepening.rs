@@ -6,7 +6,8 @@ use rayon::ThreadPool;
 
 use super::{
     Budget, Depth, Limits, Line, MAX_DEPTH, Memory, Observer, PLY, Report, Score, Start,
-    clock::{Doubt, Patience},
+    clock::Patience,
+    doubt::{Doubt, FirstSight},
     query::Query,
     tunables::{self, Tuning},
     worker::{Root, Shared, Worker},
@@ -92,15 +93,13 @@ impl Worker<'_> {
         {
             report.lines[0].moves = vec![point];
         }
-        let (mut doubt, mut proven_for) = (Doubt::default(), 0);
-        let mut win_rate = report.score().win_rate();
+        let (mut doubt, mut proven_for) = (Doubt::new(&report), 0);
         self.poll();
         for depth in 1..=last_depth {
             // Helpers spread over the next depths rather than repeat the main thread's work.
             if thread > 0 && depth < last_depth && (depth as usize + thread).is_multiple_of(3) {
                 continue;
             }
-            let (previous_move, nodes_before) = (report.best_move(), self.nodes);
             self.iterate(depth, &mut report.lines);
             if self.stopped {
                 break;
@@ -117,15 +116,12 @@ impl Worker<'_> {
 
             let all_proven = report.lines.iter().all(|line| line.score.is_proven());
             proven_for = if all_proven { proven_for + 1 } else { 0 };
-            let doubt = doubt.update(
-                report.best_move() != previous_move,
-                win_rate - told.score().win_rate(),
-                (self.root.best_nodes as f32 / (self.nodes - nodes_before + 1) as f32).min(1.0),
-            );
-            win_rate = told.score().win_rate();
-            if proven_for > ITERATIONS_AFTER_PROOF
-                || limits.time.is_some_and(|time| time.is_enough(doubt))
-            {
+            if proven_for > ITERATIONS_AFTER_PROOF {
+                break;
+            }
+            let Some(time) = limits.time else { continue };
+            let doubt = doubt.update(&told, self.first_sight(told.best_move()));
+            if time.is_enough(doubt) {
                 break;
             }
             self.patience = Some(Patience::new(doubt));
@@ -141,6 +137,18 @@ impl Worker<'_> {
         let is_allowed =
             self.board.is_legal(point) && !self.shared.limits.excluded.contains(&point);
         (is_allowed && self.board.choices().points.contains(point)).then_some(point)
+    }
+
+    fn first_sight(&mut self, point: Point) -> FirstSight {
+        let (board, hidden) = (&self.board, self.evaluator.hidden(&self.board));
+        let choices = board.choices().points;
+        let rivals = choices.iter().filter(|&rival| board.is_legal(rival));
+        let policy = self.evaluator.policy(&hidden, [point].into_iter().chain(rivals));
+        FirstSight {
+            stones: self.shared.start.stones,
+            gap: policy.iter().map(|(_, logit)| logit - policy[0].1).fold(0, i32::max),
+            is_four: board.threat(point, board.to_move()).is_four(),
+        }
     }
 
     fn has_no_choice(&self) -> bool {

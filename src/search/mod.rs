@@ -3,6 +3,7 @@
 mod clock;
 mod contempt;
 mod deepening;
+mod doubt;
 mod history;
 mod limits;
 mod logits;

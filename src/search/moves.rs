@@ -93,7 +93,6 @@ impl Worker<'_> {
             }
             self.frame().plays_first_choice = candidate.gap == 0;
             self.frame().attacks = self.board.is_forcing(point, us);
-            let nodes_before = self.nodes;
             self.play(point);
             let score = match tried.len() {
                 0 => -self.search::<PV>(Query {
@@ -130,7 +129,6 @@ impl Worker<'_> {
                         score: score.max(floor),
                         moves: self.frames[0].variation.clone(),
                     });
-                    self.root.best_nodes = self.nodes - nodes_before;
                     self.once_best.insert(point);
                 }
                 if score >= query.beta {

@@ -13,7 +13,7 @@ pub struct Start<'a> {
     pub(super) evaluator: Evaluator<'a>,
     /// The points still empty when the game is called a draw.
     pub(super) unplayed: usize,
-    stones: usize,
+    pub(super) stones: usize,
 }
 
 impl<'a> Start<'a> {

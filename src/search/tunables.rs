@@ -37,7 +37,17 @@ tunables! {
     /// The thousandths of the match clock that an ordinary move gets.
     clock_share = 62 in 30..=140;
     /// The hundredths of the soft limit at which an iteration is broken off.
-    clock_overrun = 160 in 100..=800;
+    clock_overrun = 400 in 100..=800;
+    /// The logarithm of a move's part of that share, in hundredths, begins at this. It falls as
+    /// the best move ages, and if that is a four. It rises with how far the lines reach past the
+    /// depth, with the score's fall, with the best move's policy gap, and with the stones.
+    clock_base = -50 in -150..=50;
+    clock_age = 43 in 0..=100;
+    clock_four = 95 in 0..=200;
+    clock_reach = 200 in 0..=400;
+    clock_fall = 540 in 0..=1200;
+    clock_gap = 47 in 0..=120;
+    clock_stones = 45 in 0..=120;
 
     /// Half the first aspiration window.
     aspiration = 41 in 4..=70;

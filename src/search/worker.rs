@@ -51,7 +51,6 @@ pub(super) struct Root {
     pub try_first: Option<Point>,
     /// The last move to raise alpha, which stands even if the iteration is cut short.
     pub best: Option<Line>,
-    pub best_nodes: u64,
 }
 
 pub(super) struct Worker<'a> {
