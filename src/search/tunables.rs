@@ -38,7 +38,7 @@ tunables! {
     clock_share = 62 in 30..=140;
     /// The hundredths of the soft limit at which an iteration is broken off.
     clock_overrun = 400 in 100..=800;
-    /// The logarithm of a move's part of that share, in hundredths, begins at this. It falls as
+    /// The logarithm of the factor for the soft limit, in hundredths, begins at this. It falls as
     /// the best move ages, and if that is a four. It rises with how far the lines reach past the
     /// depth, with the score's fall, with the best move's policy gap, and with the stones.
     clock_base = -50 in -150..=50;

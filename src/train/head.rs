@@ -49,7 +49,7 @@ impl Head {
         }
     }
 
-    /// From `pools` and `peaks`, sets `queries` and returns the value, its fall and its rise, in logits.
+    /// From `pools` and `peaks`, sets `queries` and returns the outputs, in logits.
     #[inline(always)]
     pub fn forward(&mut self, block: &[Row]) -> [f32; OUTPUTS] {
         let Self { shape, pools, peaks, present, first, second, queries, .. } = self;
