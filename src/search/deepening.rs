@@ -1,6 +1,9 @@
 //! The root: iterative deepening on every thread, all sharing one table (Lazy SMP).
 
-use std::sync::{PoisonError, atomic::Ordering::Relaxed};
+use std::{
+    cell::LazyCell,
+    sync::{PoisonError, atomic::Ordering::Relaxed},
+};
 
 use rayon::ThreadPool;
 
@@ -79,7 +82,7 @@ fn avoid_refuted(lines: &mut Vec<Line>, refuted: &PointSet, start: &Start, limit
 impl Worker<'_> {
     /// Thread 0 reports progress and watches the soft limit; the others only fill the table.
     fn deepen(mut self, fallback: Line, began: Instant) -> Report {
-        let (limits, thread) = (self.shared.limits, self.thread);
+        let (&Shared { start, limits, .. }, thread) = (self.shared, self.thread);
         let mut report = Report::unsearched(fallback);
         let hurry = limits.time.filter(|time| time.hurry_forced_moves);
         let is_first_move = self.board.vacancies() == self.board.size().area();
@@ -94,6 +97,7 @@ impl Worker<'_> {
             report.lines[0].moves = vec![point];
         }
         let (mut doubt, mut proven_for) = (Doubt::new(&report), 0);
+        let policy = LazyCell::new(|| start.policy());
         self.poll();
         for depth in 1..=last_depth {
             // Helpers spread over the next depths rather than repeat the main thread's work.
@@ -111,7 +115,7 @@ impl Worker<'_> {
             self.poll();
             let (nodes, reach) = (self.shared.nodes.load(Relaxed), self.reach);
             report = Report { nodes, reach, elapsed: began.elapsed(), ..report };
-            let told = limits.contempt.discount(self.shared.start, report.clone());
+            let told = limits.contempt.discount(start, report.clone());
             self.shared.observer.progress(&told);
 
             let all_proven = report.lines.iter().all(|line| line.score.is_proven());
@@ -120,7 +124,7 @@ impl Worker<'_> {
                 break;
             }
             let Some(time) = limits.time else { continue };
-            let doubt = doubt.update(&told, self.first_sight(told.best_move()));
+            let doubt = doubt.update(&told, FirstSight::of(told.best_move(), start, &policy));
             if time.is_enough(doubt) {
                 break;
             }
@@ -137,18 +141,6 @@ impl Worker<'_> {
         let is_allowed =
             self.board.is_legal(point) && !self.shared.limits.excluded.contains(&point);
         (is_allowed && self.board.choices().points.contains(point)).then_some(point)
-    }
-
-    fn first_sight(&mut self, point: Point) -> FirstSight {
-        let (board, hidden) = (&self.board, self.evaluator.hidden(&self.board));
-        let choices = board.choices().points;
-        let rivals = choices.iter().filter(|&rival| board.is_legal(rival));
-        let policy = self.evaluator.policy(&hidden, [point].into_iter().chain(rivals));
-        FirstSight {
-            stones: self.shared.start.stones,
-            gap: policy.iter().map(|(_, logit)| logit - policy[0].1).fold(0, i32::max),
-            is_four: board.threat(point, board.to_move()).is_four(),
-        }
     }
 
     fn has_no_choice(&self) -> bool {

@@ -1,20 +1,38 @@
 //! How much of the clock a move deserves: the more, the more a longer search is likely to gain.
 
-use super::{Report, tunables::*};
+use super::{Report, Start, tunables::*};
 use crate::{game::Point, net::POLICY_UNIT};
 
 /// The least and the most that a move gets, in ordinary shares.
 const LEAST: f32 = 0.05;
 const GREATEST: f32 = 8.0;
 
+/// A move further than this below the policy's favourite is no more in doubt.
+const GREATEST_GAP: i32 = 2 * POLICY_UNIT;
+
 /// What can be said of a move without searching it.
 #[derive(Clone, Copy)]
 pub(super) struct FirstSight {
     /// On the board before it.
-    pub stones: usize,
+    stones: usize,
+    is_caro: bool,
     /// How far the policy puts it below its favourite, in `POLICY_UNIT`s.
-    pub gap: i32,
-    pub is_four: bool,
+    gap: i32,
+    is_four: bool,
+}
+
+impl FirstSight {
+    /// `policy` is the start's, which need not have the move.
+    pub fn of(point: Point, Start { board, stones, .. }: &Start, policy: &[(Point, i32)]) -> Self {
+        let logit = policy.iter().find(|&&(choice, _)| choice == point).map(|&(_, logit)| logit);
+        let gap = |own: i32| policy.iter().map(|(_, rival)| rival - own).fold(0, i32::max);
+        Self {
+            stones: *stones,
+            is_caro: board.rule().is_caro(),
+            gap: logit.map_or(GREATEST_GAP, gap).min(GREATEST_GAP),
+            is_four: board.threat(point, board.to_move()).is_four(),
+        }
+    }
 }
 
 /// Follows a search from one iteration to the next.
@@ -50,9 +68,11 @@ impl Doubt {
             (-clock_age(), age.min(4.0)),
             (clock_reach(), overreach),
             (clock_fall(), self.fall.clamp(-0.1, 0.15)),
-            (clock_gap(), (sight.gap as f32 / POLICY_UNIT as f32).min(2.0)),
+            (clock_gap(), sight.gap as f32 / POLICY_UNIT as f32),
             (-clock_four(), f32::from(sight.is_four)),
             (clock_stones(), (sight.stones.clamp(4, 64) as f32 / 24.0).ln()),
+            // Caro is decided late, and its clock has to last until then.
+            (-clock_caro(), f32::from(sight.is_caro)),
         ];
         let hundredths: f32 = terms.iter().map(|&(weight, term)| weight as f32 * term).sum();
         (hundredths / 100.0).exp().clamp(LEAST, GREATEST)
@@ -62,9 +82,13 @@ impl Doubt {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::{Line, Score};
+    use crate::{
+        game::{Game, Rule, Size, notation::parse_pos},
+        net::{Net, Weights},
+        search::{Line, Score},
+    };
 
-    const OBVIOUS: FirstSight = FirstSight { stones: 24, gap: 0, is_four: false };
+    const OBVIOUS: FirstSight = FirstSight { stones: 24, is_caro: false, gap: 0, is_four: false };
 
     /// After ten iterations that each double the nodes and agree, but for a change to the last.
     fn doubt(sight: FirstSight, change: impl Fn(&mut Report)) -> f32 {
@@ -87,8 +111,31 @@ mod tests {
         assert!(doubt(OBVIOUS, |last| last.lines[0].moves[0] = Point::new(8, 8)) > 1.0);
         assert!(doubt(OBVIOUS, |last| last.lines[0].score = Score::estimate(-100)) > settled);
         assert!(doubt(FirstSight { stones: 6, ..OBVIOUS }, |_| {}) < settled);
+        assert!(doubt(FirstSight { is_caro: true, ..OBVIOUS }, |_| {}) < settled);
         assert!(doubt(OBVIOUS, |last| last.reach = 20) > settled);
         assert!(doubt(FirstSight { gap: POLICY_UNIT, ..OBVIOUS }, |_| {}) > settled);
+    }
+
+    #[test]
+    fn first_sight_reads_the_rule_the_threat_and_the_policy() {
+        let moves = parse_pos("h8g8i8a1j8a3", Size::STANDARD).unwrap();
+        let [four, quiet, poor, remote] =
+            ["k8", "h9", "a2", "o15"].map(|name| name.parse().unwrap());
+        let policy = [(four, -30), (quiet, 20), (poor, -900)];
+        for rule in [Rule::Freestyle, Rule::Caro] {
+            let game = Game::from_moves(rule, Size::STANDARD, &moves).unwrap();
+            let net = Net::new(&Weights::embedded(), rule);
+            let start = Start::new(game.position(), &net, None);
+            let seen = [four, quiet, poor, remote].map(|point| {
+                let sight = FirstSight::of(point, &start, &policy);
+                assert_eq!((sight.stones, sight.is_caro), (6, rule == Rule::Caro));
+                (sight.gap, sight.is_four)
+            });
+            assert_eq!(
+                seen,
+                [(50, true), (0, false), (GREATEST_GAP, false), (GREATEST_GAP, false)]
+            );
+        }
     }
 
     #[test]

@@ -80,13 +80,16 @@ impl<'a> Start<'a> {
         evaluator.outputs(&hidden).1
     }
 
-    /// The policy's pick among the allowed moves that do not lose at once.
-    pub(super) fn likeliest_choice(&self, is_allowed: impl Fn(Point) -> bool) -> Option<Point> {
+    /// The legal moves that do not lose at once, with their logits.
+    pub(super) fn policy(&self) -> Vec<(Point, i32)> {
         let (mut evaluator, choices) = (self.evaluator.clone(), self.board.choices().points);
         let hidden = evaluator.hidden(&self.board);
-        let points =
-            choices.iter().filter(|&point| is_allowed(point) && self.board.is_legal(point));
-        let ranked = evaluator.policy(&hidden, points).into_iter();
-        ranked.max_by_key(|&(point, logit)| (logit, point)).map(|(point, _)| point)
+        evaluator.policy(&hidden, choices.iter().filter(|&point| self.board.is_legal(point)))
+    }
+
+    /// The policy's pick among those that are allowed.
+    pub(super) fn likeliest_choice(&self, is_allowed: impl Fn(Point) -> bool) -> Option<Point> {
+        let allowed = self.policy().into_iter().filter(|&(point, _)| is_allowed(point));
+        allowed.max_by_key(|&(point, logit)| (logit, point)).map(|(point, _)| point)
     }
 }

@@ -39,11 +39,12 @@ tunables! {
     /// The hundredths of the soft limit at which an iteration is broken off.
     clock_overrun = 400 in 100..=800;
     /// The logarithm of the factor for the soft limit, in hundredths, begins at this. It falls as
-    /// the best move ages, and if that is a four. It rises with how far the lines reach past the
-    /// depth, with the score's fall, with the best move's policy gap, and with the stones.
+    /// the best move ages, if that is a four, and in caro. It rises with how far the lines reach past
+    /// the depth, with the score's fall, with the best move's policy gap, and with the stones.
     clock_base = -50 in -150..=50;
     clock_age = 43 in 0..=100;
     clock_four = 95 in 0..=200;
+    clock_caro = 50 in 0..=120;
     clock_reach = 200 in 0..=400;
     clock_fall = 540 in 0..=1200;
     clock_gap = 47 in 0..=120;
