@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Added to the net's logit of a draw. It learned from games that explore, and matches draw more.
-const MATCH_SHIFT: i32 = 8 * VALUE_UNIT / 5;
+const MATCH_SHIFT: i32 = 2 * VALUE_UNIT;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub struct Contempt {
