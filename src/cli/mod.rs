@@ -1,6 +1,7 @@
 //! The `tengen` command: its subcommands' flags and what they print.
 
 mod analyze;
+mod average;
 mod balance;
 mod bench;
 mod common;
@@ -76,6 +77,8 @@ enum Command {
     Selfplay(selfplay::Args),
     /// Train a net on self-play games.
     Train(train::Args),
+    /// Average nets, to cancel the noise of their training.
+    Average(average::Args),
     /// Improve a net by generations of self-play, training and a match.
     Evolve(evolve::Args),
     /// Count how often a net and its search find known good moves.
@@ -110,6 +113,7 @@ pub fn main() -> ExitCode {
         Command::Bench(args) => bench::run(args),
         Command::Selfplay(args) => selfplay::run(args),
         Command::Train(args) => train::run(args),
+        Command::Average(args) => average::run(args),
         Command::Evolve(args) => evolve::run(args),
         Command::Yardstick(args) => yardstick::run(args),
         Command::Mine(args) => mine::run(args),

@@ -1,6 +1,7 @@
 //! Making a net: self-play, training on its games, and the loop of the two. docs/training.md has
 //! the recipe.
 
+pub mod average;
 pub mod backprop;
 mod batch;
 pub mod bootstrap;

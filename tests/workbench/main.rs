@@ -1,6 +1,7 @@
 //! The `tengen` command, tested as its users run it.
 
 mod arena;
+mod average;
 mod duel;
 mod evolve;
 mod gpu;

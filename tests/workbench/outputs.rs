@@ -25,6 +25,8 @@ fn an_output_that_is_an_input_or_a_store_is_refused_however_it_is_spelled() {
         "train own.games --out other.games",
         "train own.games --net a.net --out a.net",
         "train own.games --teacher a.net --out a.net",
+        "average STORED/v6.net a.net --out a.net",
+        "average a.net STORED/v6.net --out other.games",
         "analyze g.sgf --sgf g.sgf",
         "analyze g.sgf --svg hard.sgf",
         "solve g.sgf --sgf ./g.sgf",
