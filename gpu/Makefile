@@ -2,12 +2,14 @@
 OUT ?= ../target/gpu
 # Of the nets that it reads. Another shape needs another OUT.
 SHAPE ?= 32x32x32
+# One of that shape, for `make check`.
+NET ?= ../tests/stored/v6.net
 NVCC ?= nvcc
 ARCH ?= sm_90
 
 HEADERS := $(wildcard *.h */*.h)
 HOST := $(patsubst host/%.cpp,$(OUT)/%.o,$(wildcard host/*.cpp))
-KERNELS := parameters $(foreach side,15 20,selfplay$(side) backprop$(side))
+KERNELS := parameters soap $(foreach side,15 20,selfplay$(side) backprop$(side))
 COMMON := -std=c++17 -O2 $(join -DPOINT_WIDTH= -DFIRST_WIDTH= -DSECOND_WIDTH=,$(subst x, ,$(SHAPE)))
 CXXFLAGS := $(COMMON) -Wall -Wextra -Werror -Wno-unknown-pragmas -fno-strict-aliasing
 CUDA := $(NVCC) $(COMMON) -arch=$(ARCH) -Xptxas -suppress-stack-size-warning
@@ -17,7 +19,7 @@ gpu: $(OUT)/tengen-gpu $(OUT)/tables.bin
 emulated: $(OUT)/tengen-emulated $(OUT)/tables.bin
 
 check: $(OUT)/tengen-emulated $(OUT)/tables.bin
-	TENGEN_GPU="$(abspath $<)" cargo test --test workbench gpu -- --ignored
+	TENGEN_GPU="$(abspath $<)" TENGEN_GPU_NET="$(abspath $(NET))" cargo test --test workbench gpu -- --ignored
 
 lint:
 	clang-format --dry-run --Werror $(wildcard *.h */*.h */*.cpp */*.cu)
@@ -32,7 +34,7 @@ $(OUT)/tengen-emulated: $(HOST) $(KERNELS:%=$(OUT)/%.emulated.o) $(OUT)/emulator
 $(OUT):
 	mkdir -p $@
 
-$(OUT)/tables.bin: ../tools/gpu_export.rs $(wildcard ../src/net/*.rs ../src/pattern/*.rs) | $(OUT)
+$(OUT)/tables.bin: ../tools/gpu_export.rs $(wildcard ../src/net/*.rs ../src/pattern/*.rs ../openings/*.txt ../openings/*/*.txt) | $(OUT)
 	cargo run --quiet --example gpu-export -- $(OUT)
 
 vpath %.cpp host emulator

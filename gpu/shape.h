@@ -12,14 +12,18 @@ constexpr int WIDTHS[] = {POINT_WIDTH, FIRST_WIDTH, SECOND_WIDTH}, TRUNKS = WIDT
 constexpr int FORK_GROUPS = 2 * TRUNKS, LINK_GROUPS = TRUNKS, GROUPS = FORK_GROUPS + 2 * LINK_GROUPS;
 constexpr int ACROSS = FORK_GROUPS, ALONG = ACROSS + LINK_GROUPS, PAIRS = ACROSS, LINKS = ALONG;
 constexpr int VIEW = GROUPS * HALF, POOL = 2 * VIEW;
-constexpr int FIRST = WIDTHS[1], SECOND = WIDTHS[2], OUTPUTS = 3;
+constexpr int FIRST = WIDTHS[1], SECOND = WIDTHS[2], OUTPUTS = 4;
+enum Output : unsigned char { VALUE, FALL, RISE, DRAWN };
+enum Focus : unsigned char { LAST_MOVE, MOVE_BEFORE, OWN_FOURS, ENEMY_FOURS, DEFENCES, FOCI };
+// The first layer takes the peaks of each focus, and then the pool.
+constexpr int POOLED = FOCI, INPUTS = FOCI + 1;
 constexpr float CLIP = 4, POOL_SCALE = 1.0F / 16;
 constexpr int POINT_ONE = 128, ACTIVATION_ONE = 512, WEIGHT_ONE = 2048;
 constexpr int VALUE_UNIT = 200, POLICY_UNIT = 128;
 
 // The dense layers. Each has a row for each input, and then its bias.
 struct Head {
-    float first[POOL + 1][FIRST];
+    float first[INPUTS][POOL + 1][FIRST];
     float second[FIRST + 1][SECOND];
     // A row of weights for each output, and a row of their biases.
     float evaluation[OUTPUTS + 1][SECOND];
@@ -36,6 +40,7 @@ struct Weights {
     float rows[SHAPES + WINDOW_ROWS][VIEW];
     Block shared, buckets[BUCKETS];
 };
+constexpr int WEIGHTS = sizeof(Weights) / sizeof(float);
 
 // One rule's share of the weights, added up.
 struct Composed {
@@ -53,12 +58,12 @@ struct Compiled {
         unsigned groups[GROUPS];
     } patterns[PATTERNS][CHANNELS / 2];
 
-    template <int INPUTS, int COUNT> struct Layer {
-        short weights[INPUTS][COUNT];
+    template <int ROWS, int COUNT> struct Layer {
+        short weights[ROWS][COUNT];
         int bias[COUNT];
     };
     struct Head {
-        Layer<POOL, FIRST> first;
+        Layer<POOL, FIRST> first[INPUTS];
         Layer<FIRST, SECOND> second;
         Layer<SECOND, OUTPUTS> evaluation;
         Layer<FIRST, POOL> query;

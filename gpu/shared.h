@@ -70,16 +70,33 @@ struct ReplayJob {
     u32 games;
     struct Counts {
         u32 turns, agreements;
+        // The size of every value, fall and rise that the net gives in the games.
+        u32 evaluations;
     } * counts;
 };
 
 struct Sample {
+    // The search settles a four or a VCF without the net. A quick game's scores and result teach nothing.
+    enum Kind : u8 { SETTLED, QUICK, DEEP };
+
     // The word at which the game starts.
-    u32 game, turn;
+    u32 game;
+    u16 turn;
+    // How many of its last two moves the net may see.
+    u8 known_moves;
+    Kind kind;
     // The expected result for the mover.
     float value;
     // The turn's place among all that were read.
     u32 lesson;
+};
+
+// Marks the samples that are `SETTLED`.
+struct SiftJob {
+    const RuleTables* tables;
+    Rule rule;
+    const u16* words;
+    Sample* samples;
 };
 
 // What the teacher makes of a turn. Fractions are of 65,535.
@@ -87,12 +104,11 @@ struct Lesson {
     struct Move {
         u16 point, share;
     } moves[31];
-    // The score of a quick game says nothing of how far a real search would move the value.
     u16 is_deep, value;
 };
 
 struct Loss {
-    double value, policy, swing, values, policies;
+    double value, policy, swing, draw, values, policies, deep;
 };
 
 struct BatchJob {
@@ -121,18 +137,58 @@ struct ComposeJob {
     int buckets[2];
 };
 
+constexpr float MOMENTUM_KEPT = 0.9F, VARIANCE_KEPT = 0.99F;
+
+// One row of a product of two matrices.
+struct RowProduct {
+    const float *left, *right;
+    float* out;
+    int terms, columns;
+    // From one term to the next on each side, and from one column to the next on the right.
+    int left_step, right_step, column_step;
+};
+
+struct ProductJob {
+    const RowProduct* rows;
+    // The share of what `out` held that stays.
+    float kept;
+};
+
+// The principal axes of some vectors. Each array is a square.
+struct Axes {
+    int count;
+    // A row of `vectors` is an axis, and its row of `images` is that times the covariance.
+    float *covariance, *vectors, *transposed, *images;
+};
+
+struct JacobiJob {
+    const Axes* axes;
+};
+
+// Turns slopes into steps.
 struct AdamJob {
-    Weights *weights, *gradient, *momentum, *variance;
-    float rate, correction;
+    float *slopes, *momentum, *variance;
+    float correction;
+};
+
+// Takes the steps, and clears them.
+struct DescentJob {
+    float *weights, *steps;
+    float rate;
 };
 
 // The kernels that are compiled once for each size of board.
 template <int BOARD> u64 search_bytes();
 template <int BOARD> void launch(int warps, const SelfPlayJob& job);
 template <int BOARD> void launch(int warps, const ReplayJob& job);
+template <int BOARD> void launch(int warps, const SiftJob& job);
 template <int BOARD> void launch(int warps, const BatchJob& job);
 
 void compose(const ComposeJob& job);
 // Hands the gradients in `composed` on to the `weights` that it was made of, and clears them.
 void distribute(const ComposeJob& job);
-void step(const AdamJob& job);
+
+void launch(int warps, const ProductJob& job);
+void launch(int warps, const JacobiJob& job);
+void launch(const AdamJob& job);
+void launch(const DescentJob& job);

@@ -13,6 +13,12 @@ rooms!(game, pattern, net, search, engine, protocol);
 rooms!(record, solver, study, table);
 #[cfg(feature = "workbench")]
 rooms!(cli);
+// What `gpu/` is built from and tested against.
+#[cfg(feature = "workbench")]
+pub use crate::{
+    arena::book,
+    train::{backprop, data, dataset},
+};
 
 use crate::game::{Direction, Game, Point, Position, Rule};
 

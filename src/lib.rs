@@ -75,6 +75,7 @@ mod server;
 #[cfg(feature = "workbench")]
 mod storage;
 #[cfg(feature = "workbench")]
+#[expect(missing_docs)]
 mod train;
 
 #[doc(hidden)]

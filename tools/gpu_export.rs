@@ -1,11 +1,12 @@
-//! Writes what the GPU program takes from the engine rather than derive again: each rule's tables
-//! for a net of version 3, in the layout of `RuleTables` in `gpu/shared.h`.
+//! Writes what the GPU program takes from the engine rather than derive again: each rule's tables,
+//! in the layout of `RuleTables` in `gpu/shared.h`, and the books' openings.
 
 use std::{env, fs, path::PathBuf};
 
 use anyhow::{Context, Result};
 use tengen::internals::{
-    game::{Color, Rule, Square},
+    book,
+    game::{Color, Point, Rule, Square, symmetry::image},
     net::{Shape, patterns::PATTERNS, weights::recipes},
     pattern::{Classes, Strip},
 };
@@ -13,7 +14,21 @@ use tengen::internals::{
 fn main() -> Result<()> {
     let folder = PathBuf::from(env::args_os().nth(1).context("usage: gpu-export FOLDER")?);
     let rules = [Rule::Freestyle, Rule::Standard, Rule::Renju, Rule::Caro];
+    fs::write(folder.join("books.txt"), books())?;
     Ok(fs::write(folder.join("tables.bin"), rules.map(tables).concat())?)
+}
+
+fn books() -> String {
+    let mut text = String::new();
+    for (size, moves) in book::all() {
+        for symmetry in 0..8 {
+            let word = |point: Point| format!(" {}", point.x() + 256 * point.y());
+            text += &size.width().to_string();
+            text.extend(moves.iter().map(|&point| word(image(point, symmetry, size))));
+            text.push('\n');
+        }
+    }
+    text
 }
 
 fn tables(rule: Rule) -> Vec<u8> {

@@ -1,11 +1,14 @@
 // Each warp finds one sample's loss and gradient.
 
-#include "choices.h"
 #include "trunk.h"
+#include "vcf.h"
 
 namespace {
 
-constexpr float POLICY_WEIGHT = 0.25F, SWING_WEIGHT = 0.1F, SWING_QUANTILE = 0.85F, GREATEST_SWING = 3;
+constexpr float POLICY_WEIGHT = 0.25F, SWING_WEIGHT = 0.1F, DRAW_WEIGHT = 0.1F;
+constexpr float SWING_QUANTILE = 0.875F, GREATEST_SWING = 3;
+// About as far as a search looks for a VCF before it trusts the net.
+constexpr int VCF_MOVES = 20;
 
 __device__ inline void add_loss(double& sum, float more) {
     if (lane() == 0) {
@@ -13,18 +16,45 @@ __device__ inline void add_loss(double& sum, float more) {
     }
 }
 
+// A sample, in its game.
+struct Record {
+    const GameHeader& header;
+    const u16* opening = reinterpret_cast<const u16*>(&header) + HEADER_WORDS;
+    const Turn* turns = reinterpret_cast<const Turn*>(opening + header.opening);
+
+    __device__ Point move(int stone) const {
+        return from_word(stone < header.opening ? opening[stone] : turns[stone - header.opening].played);
+    }
+};
+
+__device__ inline Record set_up(const RuleTables* tables, Rule rule, const u16* words, Sample sample) {
+    const Record game = {*reinterpret_cast<const GameHeader*>(words + sample.game)};
+    set_up(tables, rule, 0, game.header.opening + sample.turn, [&](int stone) { return game.move(stone); });
+    return game;
+}
+
+// Adds to the loss, and returns the logit's slope.
+__device__ inline float judge_chance(float logit, float target, double& loss) {
+    add_loss(loss, fmaxf(logit, 0) + log1pf(expf(-fabsf(logit))) - target * logit);
+    return 1 / (1 + expf(-logit)) - target;
+}
+
 // Adds to the loss, and sets the evaluation's slopes.
-__device__ inline void judge_outputs(float target, float score, bool is_deep, Loss& loss) {
-    const float logit = pass.evaluation[0],
-                swing = fminf(fmaxf(score - logit, -GREATEST_SWING), GREATEST_SWING);
-    add_loss(loss.value, fmaxf(logit, 0) + log1pf(expf(-fabsf(logit))) - target * logit);
+__device__ inline void judge_outputs(const Record& game, Sample sample, Loss& loss) {
+    slopes.evaluation[VALUE] = judge_chance(pass.evaluation[VALUE], sample.value, loss.value);
     add_loss(loss.values, 1);
-    slopes.evaluation[0] = 1 / (1 + expf(-logit)) - target;
-    for (int output = 1; is_deep && output < OUTPUTS; output++) {
-        const float to_spare = pass.evaluation[output] + (output == 1 ? swing : -swing);
-        const float slope = float(to_spare >= 0) - SWING_QUANTILE;
-        add_loss(loss.swing, slope * to_spare);
-        slopes.evaluation[output] = SWING_WEIGHT * slope;
+    if (sample.kind == Sample::DEEP) {
+        const float score = float(game.turns[sample.turn].score) / VALUE_UNIT;
+        const float swing = fminf(fmaxf(score - pass.evaluation[VALUE], -GREATEST_SWING), GREATEST_SWING);
+        for (int output = FALL; output <= RISE; output++) {
+            const float to_spare = pass.evaluation[output] + (output == FALL ? swing : -swing);
+            const float slope = float(to_spare >= 0) - SWING_QUANTILE;
+            add_loss(loss.swing, slope * to_spare);
+            slopes.evaluation[output] = SWING_WEIGHT * slope;
+        }
+        slopes.evaluation[DRAWN] =
+            DRAW_WEIGHT * judge_chance(pass.evaluation[DRAWN], float(game.header.outcome == DRAW), loss.draw);
+        add_loss(loss.deep, 1);
     }
     __syncwarp();
 }
@@ -41,29 +71,30 @@ __device__ inline Target target_among(PointSet points, const Turn& turn, const L
     if (lesson != nullptr && lane() < LANES - 1) {
         target = {from_word(lesson->moves[lane()].point), float(lesson->moves[lane()].share) / UINT16_MAX};
     }
-    const bool is_ranked = (from_lane(points, target.point >> 5) >> target.point % GRID & 1) != 0;
+    const bool is_ranked = holds_own(points, target.point);
     return {target.point, is_ranked && turn.score > -PROVEN ? target.share : 0};
 }
 
 // Adds to the loss, and turns the moves' logits into their slopes.
 __device__ inline void judge_policy(Target target, Loss& loss) {
-    int place = 0;
+    const int first = trunk.first_choice + lane(), end = trunk.choices_end;
+    int place = trunk.first_choice;
     while (target.share > 0 && trunk.points[place] != target.point) {
         place++;
     }
     const float chosen = sum_lanes(target.share * trunk.moves[place]);
     float top = -INFINITY, total = 0;
-    for (int index = lane(); index < trunk.choices; index += LANES) {
+    for (int index = first; index < end; index += LANES) {
         top = fmaxf(top, trunk.moves[index]);
     }
-    UNROLL for (int bit = 1; bit < LANES; bit *= 2) { top = fmaxf(top, from_lane(top, lane() ^ bit)); }
-    for (int index = lane(); index < trunk.choices; index += LANES) {
+    top = max_lanes(top);
+    for (int index = first; index < end; index += LANES) {
         total += expf(trunk.moves[index] - top);
     }
     total = sum_lanes(total);
     add_loss(loss.policy, top - chosen + logf(total));
     add_loss(loss.policies, 1);
-    for (int index = lane(); index < trunk.choices; index += LANES) {
+    for (int index = first; index < end; index += LANES) {
         trunk.moves[index] = POLICY_WEIGHT * expf(trunk.moves[index] - top) / total;
     }
     __syncwarp();
@@ -73,32 +104,35 @@ __device__ inline void judge_policy(Target target, Loss& loss) {
     __syncwarp();
 }
 
-KERNEL void backprop(const __grid_constant__ BatchJob job) {
-    const Sample sample = job.samples[(job.first + blockIdx.x * job.stride) % job.count];
-    const u16* moves = job.words + sample.game + HEADER_WORDS;
-    const int opening = reinterpret_cast<const GameHeader*>(job.words + sample.game)->opening;
-    const auto* turns = reinterpret_cast<const Turn*>(moves + opening);
-    set_up(job.tables, job.rule, 0, opening + int(sample.turn), [=](int stone) {
-        return from_word(stone < opening ? moves[stone] : turns[stone - opening].played);
-    });
-    // The search never evaluates a position with a four to answer.
-    if (has(mover() ^ 1, Threat::FIVE)) {
-        return;
+KERNEL void sift(const __grid_constant__ SiftJob job) {
+    Sample& sample = job.samples[blockIdx.x];
+    const int score = set_up(job.tables, job.rule, job.words, sample).turns[sample.turn].score;
+    if (has(mover() ^ 1, Threat::FIVE) || (score >= PROVEN && attack(NO_POINT, VCF_MOVES).plies > 0)) {
+        set(sample.kind, Sample::SETTLED);
     }
-    const Turn turn = turns[sample.turn];
+}
+
+ROOMY_KERNEL void backprop(const __grid_constant__ BatchJob job) {
+    const Sample sample = job.samples[(job.first + blockIdx.x * job.stride) % job.count];
+    const Record game = set_up(job.tables, job.rule, job.words, sample);
     const PointSet points = choices().points;
     const Lesson* lesson = job.lessons != nullptr ? job.lessons + sample.lesson : nullptr;
-    const Target target = target_among(points, turn, lesson);
+    const Target target = target_among(points, game.turns[sample.turn], lesson);
     const float total_share = sum_lanes(target.share);
     const bool has_policy = total_share > 0.5F;
-    find_sites(has_policy ? points : 0);
+    const auto known = [&](int ago) {
+        return short(ago < min(int(sample.known_moves), board.stones) ? game.move(board.stones - 1 - ago)
+                                                                      : NO_POINT);
+    };
+    find_sites(has_policy ? points : 0, {known(0), known(1)});
 
     const Composed& net = *job.net;
+    fill(reinterpret_cast<float*>(&pass), sizeof(pass) / 4, 0);
     fill(reinterpret_cast<float*>(&slopes), sizeof(slopes) / 4, 0);
     trunk_forward(net);
-    head_forward(net.heads[mover()]);
-    judge_outputs(lesson != nullptr ? float(lesson->value) / UINT16_MAX : sample.value,
-                  float(turn.score) / VALUE_UNIT, lesson == nullptr || lesson->is_deep != 0, *job.loss);
+    peaks_forward(net);
+    head_forward(net.heads[mover()], trunk.present);
+    judge_outputs(game, sample, *job.loss);
     if (has_policy) {
         policy_forward(net);
         judge_policy({target.point, target.share / total_share}, *job.loss);
@@ -106,11 +140,13 @@ KERNEL void backprop(const __grid_constant__ BatchJob job) {
     if (job.copies > 0) {
         Composed& gradient = job.gradients[blockIdx.x % job.copies];
         policy_backward(net);
-        head_backward(net.heads[mover()], gradient.heads[mover()]);
+        head_backward(net.heads[mover()], gradient.heads[mover()], trunk.present);
+        peaks_backward(net);
         trunk_backward(net, gradient);
     }
 }
 
 } // namespace
 
+template <> void launch<SIDE>(int warps, const SiftJob& job) { run(sift, warps, job); }
 template <> void launch<SIDE>(int warps, const BatchJob& job) { run(backprop, warps, job); }

@@ -4,7 +4,7 @@
 // lanes take a point, two channels each.
 #pragma once
 
-#include "board.h"
+#include "foci.h"
 
 namespace {
 
@@ -21,7 +21,7 @@ __shared__ struct {
     u64 key;
     u32 lines[LINES][LINK_GROUPS][SLICES];
     int blank_pool[POOL];
-    alignas(16) int pool[POOL], hidden[FIRST], second[SECOND], query[POOL], evaluation[OUTPUTS];
+    alignas(16) int input[POOL], hidden[FIRST], second[SECOND], query[POOL], evaluation[OUTPUTS];
 } sums;
 
 __device__ inline int slice() { return lane() % SLICES; }
@@ -91,7 +91,7 @@ __device__ __forceinline__ void add_up_pool() {
         const int group = index / 2, which = index % 2, place = group * CHANNELS + 2 * slice() + which;
         const int own =
             group < FORK_GROUPS ? channel_in(forks[group % FORK_GROUPS], which) : totals[group][which];
-        sums.pool[place] = sum_lanes(own, SLICES);
+        sums.input[place] = sum_lanes(own, SLICES);
     }
     __syncwarp();
 }
@@ -101,54 +101,111 @@ __device__ inline void load_net(const Compiled* net) {
     set(sums.net, net);
     add_up_pool();
     for (int index = lane(); index < POOL; index += LANES) {
-        sums.blank_pool[index] = sums.pool[index];
+        sums.blank_pool[index] = sums.input[index];
     }
     set(sums.key, ~board.key);
 }
 
-template <int INPUTS, int COUNT>
-__device__ void dense(const Compiled::Layer<INPUTS, COUNT>& layer, const int* input, int* output, int floor) {
-    for (int index = lane(); index < COUNT; index += LANES) {
-        int total = __ldg(&layer.bias[index]);
-        _Pragma("unroll 8") for (int row = 0; row < INPUTS; row++) {
-            total += input[row] * __ldg(&layer.weights[row][index]);
+// Sets the input to the greatest of each value among some points, in the first layer's fixed point.
+__device__ __forceinline__ void find_peaks(PointSet points) {
+    constexpr int GAIN = ACTIVATION_ONE / POINT_ONE;
+    int peaks[GROUPS][2] = {};
+    while (Point point = take(points)) {
+        UNROLL for (int turn = 1; turn < POINTS_AT_ONCE; turn++) {
+            const Point next = take(points);
+            point = next != NO_POINT && turn == lane() / SLICES ? next : point;
         }
+        const Site site(our_slices(), cell_of(point));
+        int values[GROUPS][2] = {};
+        UNROLL for (int index = 0; index < 2 * FORK_GROUPS; index++) {
+            values[index / 2][index % 2] = channel_in(site.forks[index / 2], index % 2);
+        }
+        UNROLL for (int index = 0; index < 8 * LINK_GROUPS; index++) {
+            const int which = index % 2, direction = index / 2 % 4, group = index / 8;
+            const int link = channel_in(site.links[direction][group], which);
+            const u32 line = sums.lines[line_of(x_of(point), y_of(point), direction)][group][slice()];
+            values[PAIRS + group][which] += (link * (channel_in(line, which) - link) + 255) >> 9;
+            values[LINKS + group][which] += link;
+        }
+        UNROLL for (int index = 0; index < 2 * GROUPS; index++) {
+            peaks[index / 2][index % 2] = max(peaks[index / 2][index % 2], values[index / 2][index % 2]);
+        }
+    }
+    UNROLL for (int index = 0; index < 2 * GROUPS; index++) {
+        const int group = index / 2, gain = group < PAIRS ? GAIN : group < LINKS ? 2 * GAIN : GAIN / 2;
+        const int peak = min(max_lanes(peaks[group][index % 2], SLICES), INT16_MAX / (2 * GAIN));
+        sums.input[group * CHANNELS + 2 * slice() + index % 2] = gain * peak;
+    }
+    __syncwarp();
+}
+
+template <int ROWS, int COUNT>
+__device__ int weighted_sum(const Compiled::Layer<ROWS, COUNT>& layer, const int* input, int output) {
+    int total = __ldg(&layer.bias[output]);
+    _Pragma("unroll 8") for (int row = 0; row < ROWS; row++) {
+        total += input[row] * __ldg(&layer.weights[row][output]);
+    }
+    return total;
+}
+
+template <int ROWS, int COUNT>
+__device__ void dense(const Compiled::Layer<ROWS, COUNT>& layer, const int* input, int* output, int floor) {
+    for (int index = lane(); index < COUNT; index += LANES) {
+        const int total = weighted_sum(layer, input, index);
         output[index] = COUNT == OUTPUTS ? total : clamp(total >> 11, floor, INT16_MAX);
     }
     __syncwarp();
 }
 
-OUT_OF_LINE void compute_hidden() {
+__device__ inline void add_to_hidden(int input) {
+    for (int index = lane(); index < FIRST; index += LANES) {
+        sums.hidden[index] += weighted_sum(sums.net->heads[mover()].first[input], sums.input, index);
+    }
+    __syncwarp();
+}
+
+OUT_OF_LINE void compute_hidden(LastMoves moves) {
     add_up_pool();
     sums.key = board.key;
     for (int index = lane(); index < POOL; index += LANES) {
         const int group = index / CHANNELS, shift = group < PAIRS ? 2 : group < LINKS ? 10 : 3;
-        sums.pool[index] = clamp((sums.pool[index] - sums.blank_pool[index]) >> shift, INT16_MIN, INT16_MAX);
+        sums.input[index] =
+            clamp((sums.input[index] - sums.blank_pool[index]) >> shift, INT16_MIN, INT16_MAX);
+    }
+    fill(sums.hidden, FIRST, 0);
+    add_to_hidden(POOLED);
+    _Pragma("unroll 1") for (int focus = 0; focus < FOCI; focus++) {
+        if (const PointSet points = points_in(focus, moves); vote(points != 0) != 0) {
+            find_peaks(points);
+            add_to_hidden(focus);
+        }
+    }
+    for (int index = lane(); index < FIRST; index += LANES) {
+        sums.hidden[index] = clamp(sums.hidden[index] >> 11, 0, INT16_MAX);
     }
     __syncwarp();
-    dense(sums.net->heads[mover()].first, sums.pool, sums.hidden, 0);
 }
 
-__device__ inline void update_hidden() {
+__device__ inline void update_hidden(LastMoves moves) {
     if (sums.key != board.key) {
-        compute_hidden();
+        compute_hidden(moves);
     }
 }
 
-__device__ __forceinline__ Evaluation evaluate() {
-    update_hidden();
+__device__ __forceinline__ Evaluation evaluate(LastMoves moves) {
+    update_hidden(moves);
     const Compiled::Head& head = sums.net->heads[mover()];
     dense(head.second, sums.hidden, sums.second, 0);
     dense(head.evaluation, sums.second, sums.evaluation, 0);
     const auto units = [](int total) {
         return int(std::int64_t(total) * VALUE_UNIT / (ACTIVATION_ONE * WEIGHT_ONE));
     };
-    return {units(sums.evaluation[0]), units(sums.evaluation[1]), units(sums.evaluation[2])};
+    return {units(sums.evaluation[VALUE]), units(sums.evaluation[FALL]), units(sums.evaluation[RISE])};
 }
 
 // Turns each of the points into its policy logit times 1,024, plus itself.
-__device__ inline void add_policy(int* points, int count) {
-    update_hidden();
+__device__ inline void add_policy(int* points, int count, LastMoves moves) {
+    update_hidden(moves);
     dense(sums.net->heads[mover()].query, sums.hidden, sums.query, INT16_MIN);
     const Compiled::Slice* slices = our_slices();
     int query[GROUPS][2];

@@ -37,6 +37,10 @@ __device__ inline int line_of(int x, int y, int direction) {
 
 __device__ inline PointSet only(Point point) { return u32(point >> 5 == lane()) << (point & (GRID - 1)); }
 __device__ inline bool contains(PointSet set, Point point) { return vote((set & only(point)) != 0) != 0; }
+// Each lane may ask about a point of its own.
+__device__ inline bool holds_own(PointSet set, Point point) {
+    return (from_lane(set, point >> 5) >> point % GRID & 1) != 0;
+}
 __device__ inline int size_of(PointSet set) { return __reduce_add_sync(ALL_LANES, __popc(set)); }
 
 // Takes the first point in reading order, or returns `NO_POINT`.

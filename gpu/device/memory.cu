@@ -18,7 +18,7 @@ void check(cudaError_t error) {
 } // namespace
 
 int start_device(bool searches) {
-    check(cudaDeviceSetLimit(cudaLimitStackSize, searches ? STACK_BYTES : STACK_BYTES / 16));
+    check(cudaDeviceSetLimit(cudaLimitStackSize, searches ? STACK_BYTES : STACK_BYTES / 4));
     int processors = 0;
     check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0));
     return processors * WARPS_PER_PROCESSOR;

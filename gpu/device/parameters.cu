@@ -1,22 +1,12 @@
-// From the weights to one rule's patterns and back, and Adam's step.
-
-#include <cstddef>
+// From the weights to one rule's patterns and back.
 
 #include "warp.h"
 
 namespace {
 
 constexpr int HEAD_FLOATS = sizeof(Head) / 4;
-constexpr float MOMENTUM_KEPT = 0.9F, VARIANCE_KEPT = 0.999F, EPSILON = 1e-2F, LIMIT = 7.9F;
 
 template <class T> __device__ float* floats(T& values) { return reinterpret_cast<float*>(&values); }
-
-// Calls `each` with this thread's share of the numbers below `count`.
-template <class Each> __device__ void share_out(int count, Each each) {
-    for (int index = int(blockIdx.x) * LANES + lane(); index < count; index += int(gridDim.x) * LANES) {
-        each(index);
-    }
-}
 
 // One value of one side's view of a pattern.
 struct Entry {
@@ -81,26 +71,7 @@ KERNEL void distribute_kernel(const __grid_constant__ ComposeJob job) {
     });
 }
 
-KERNEL void adam_kernel(const __grid_constant__ AdamJob job) {
-    share_out(sizeof(Weights) / 4, [&](int index) {
-        const size_t byte = size_t(4) * index;
-        // Weaker than the engine's trainer has it, for ten times the data.
-        const float decay = index < SHAPES * VIEW               ? 0.045F
-                            : byte < offsetof(Weights, shared)  ? 0.006F
-                            : byte < offsetof(Weights, buckets) ? 0.0015F
-                                                                : 0.03F;
-        float &slope = floats(*job.gradient)[index], &weight = floats(*job.weights)[index];
-        float &momentum = floats(*job.momentum)[index], &variance = floats(*job.variance)[index];
-        momentum += (1 - MOMENTUM_KEPT) * (slope - momentum);
-        variance += (1 - VARIANCE_KEPT) * (slope * slope - variance);
-        const float stride = job.rate * job.correction * momentum / (sqrtf(variance) + EPSILON);
-        weight = fminf(fmaxf(weight * (1 - job.rate * decay) - stride, -LIMIT), LIMIT);
-        slope = 0;
-    });
-}
-
 } // namespace
 
 void compose(const ComposeJob& job) { run(compose_kernel, SWEEP_WARPS, job); }
 void distribute(const ComposeJob& job) { run(distribute_kernel, SWEEP_WARPS, job); }
-void step(const AdamJob& job) { run(adam_kernel, SWEEP_WARPS, job); }

@@ -38,7 +38,7 @@ OUT_OF_LINE Ranking rank(PointSet points) {
     const int counter = ply > 0 ? history.counters[ply % 2][cell_of(worker.line[ply - 1])] : NO_POINT;
     int* keys = memory().keys[ply];
     const int count = list(points, keys);
-    add_policy(keys, count);
+    add_policy(keys, count, last_moves());
     for (int index = lane(); index < count; index += LANES) {
         const Point point = keys[index] & 1023;
         keys[index] += 1024 * ((history.successes[ply % 2][cell_of(point)] * history_weight >> 14) +

@@ -91,7 +91,7 @@ __device__ __forceinline__ int test_singularity(Query query, Entry entry, TtMove
 // The rest of a node that the table has not settled.
 __device__ __forceinline__ int examine(Query query, Entry entry) {
     if (entry.bound == ABSENT) {
-        entry = with_evaluation(entry, evaluate());
+        entry = with_evaluation(entry, evaluate(last_moves()));
     }
     const int eval = blend_with_parent(estimate(entry.value + correction()));
     const bool faces_three = has(mover() ^ 1, Threat::OPEN_FOUR);
@@ -189,12 +189,12 @@ __device__ inline Point static_move(PointSet points) {
 }
 
 // For a position with no verdict. There is no best move only if black has none that is legal.
-OUT_OF_LINE Best think() {
+OUT_OF_LINE Best think(int nodes) {
     const u8 age = worker.age + 1;
     fill(reinterpret_cast<short*>(&memory().history), sizeof(History) / 2, 0);
     worker.ply = worker.nodes = worker.nodes_polled = 0;
-    worker.stopped = worker.answers_four[0] = false, worker.age = age;
-    set(worker.best_score, estimate(evaluate().value));
+    worker.stopped = worker.answers_four[0] = false, worker.age = age, worker.node_limit = nodes;
+    set(worker.best_score, estimate(evaluate({}).value));
     const Choices moves = choices();
     set(worker.best_move, static_move(moves.points));
     if (worker.best_move == NO_POINT) {
@@ -216,7 +216,7 @@ __device__ inline void begin_searches(const SearchJob& job) {
     set_up(job.tables, job.rule, 0, 0, [](int) { return NO_POINT; });
     load_net(job.net);
     worker.memory = reinterpret_cast<Memory*>(job.memory) + blockIdx.x;
-    worker.node_limit = job.nodes, worker.age = 0;
+    worker.age = 0;
     __syncwarp();
 }
 

@@ -1,31 +1,16 @@
-// Each warp plays games until enough turns are stored.
+// Each warp starts games, as src/train/selfplay.rs plays them, until enough turns are searched.
 
 #include "search.h"
+#include "starts.h"
 
 namespace {
 
 constexpr int LONGEST_GAME = 160, DEAD_TURNS = 8, DEAD_SCORE = VALUE_UNIT / 8;
-constexpr float EXPLORATION = 0.06F;
-
-struct Random {
-    u64 state;
-
-    __device__ int below(int end) { return int((scramble(state++) >> 32) * end >> 32); }
-    __device__ bool chance(float odds) { return float(below(1 << 24)) < odds * (1 << 24); }
-};
+constexpr float EXPLORATION = 0.25F, TEMPERATURE = 1.25F * POLICY_UNIT, LEAST_EFFORT = 0.25F;
 
 __shared__ u32 game_number;
 
-__device__ inline void add_move(Point played, Best best) {
-    memory().turns[board.stones] = {to_word(played), to_word(best.point), best.score};
-    place(played);
-}
-
-__device__ inline void clear_board() {
-    while (board.stones > 0) {
-        lift(from_word(memory().turns[board.stones - 1].played));
-    }
-}
+__device__ inline float win_rate(int score) { return 1 / (1 + expf(float(-score) / VALUE_UNIT)); }
 
 // Stores the moves on the board.
 OUT_OF_LINE void store(const SelfPlayJob& job, int opening, Outcome outcome) {
@@ -55,52 +40,31 @@ OUT_OF_LINE void store(const SelfPlayJob& job, int opening, Outcome outcome) {
     __syncwarp();
 }
 
-// Ends a game early with a move that is not the best, so that its result says nothing.
-__device__ inline void break_off(Best best) {
-    PointSet others = empty_points() & ~only(best.point);
-    add_move(take(others), best);
-}
-
-// Stones round a random spot, until the net finds them roughly even.
-OUT_OF_LINE void scatter_opening(Random& random) {
-    const int stones = 2 + random.below(9);
-    for (int tolerance = VALUE_UNIT;; tolerance += 2) {
-        clear_board();
-        const int x = (random.below(SIDE) + random.below(SIDE)) / 2,
-                  y = (random.below(SIDE) + random.below(SIDE)) / 2;
-        const int spread = max(2 + random.below(4), stones / 3);
-        while (board.stones < stones && !has(mover(), Threat::FIVE)) {
-            const int across = x + random.below(2 * spread + 1) - spread,
-                      down = y + random.below(2 * spread + 1) - spread;
-            if (const Point point = point_at(across, down); is_on_board(across, down) && is_legal(point)) {
-                add_move(point, {0, short(point)});
-            }
-        }
-        if (verdict() == 0 && abs(evaluate().value) <= tolerance) {
-            return;
-        }
-    }
-}
-
 __device__ inline bool is_dead() {
     const bool is_even = board.stones < LONGEST_GAME / 2 || lane() >= DEAD_TURNS ||
                          abs(memory().turns[board.stones - 1 - lane()].score) <= DEAD_SCORE;
     return board.stones >= LONGEST_GAME || (board.stones >= LONGEST_GAME / 2 && vote(!is_even) == 0);
 }
 
+// Usually the best move, and otherwise another, drawn from the policy by adding Gumbel's noise to it.
 OUT_OF_LINE Point explore(Best best, Random& random) {
-    if (is_proven(best.score) ||
-        !random.chance(2 * EXPLORATION / (1 + expf(float(-best.score) / VALUE_UNIT)))) {
+    if (is_proven(best.score) || !random.chance(2 * EXPLORATION * win_rate(best.score))) {
         return best.point;
     }
-    const Choices moves = choices();
-    const PointSet square = abs(lane() - (best.point >> 5)) <= 2 ? 31U << (best.point % GRID - 2) : 0;
-    PointSet others = moves.others_lose_in > 0 ? moves.points : moves.points & square;
-    for (int skipped = random.below(size_of(others)); skipped > 0; skipped--) {
-        take(others);
+    int* keys = memory().keys[0];
+    const int count = list(choices().points & ~only(best.point), keys);
+    add_policy(keys, count, {});
+    const u64 salt = scramble(random.state++);
+    for (int index = lane(); index < count; index += LANES) {
+        const float uniform = (float(scramble(salt + index) >> 41) + 0.5F) / (1 << 23);
+        keys[index] -= 1024 * int(TEMPERATURE * logf(-logf(uniform)));
     }
-    const Point other = take(others);
-    return other != NO_POINT && is_legal(other) ? other : best.point;
+    for (int key = INT32_MAX; (key = next_key(count, key)) != NO_KEY;) {
+        if (is_legal(key & 1023)) {
+            return key & 1023;
+        }
+    }
+    return best.point;
 }
 
 __device__ inline Point only_block() {
@@ -117,30 +81,28 @@ __device__ inline void score_blocks(u32 count, int next_score) {
 }
 
 __device__ inline Outcome play_out(const SelfPlayJob& job, Random& random) {
+    float effort = 1;
     for (u32 unscored = 0;;) {
         if (const int plies = verdict()) {
             score_blocks(unscored, plies > 0 ? FIVE - plies : -FIVE - plies);
             return Outcome(BLACK_WINS + (mover() ^ int(plies < 0)));
         }
         if (const Point block = only_block(); block != NO_POINT && board.stones < LONGEST_GAME) {
-            add_move(block, {0, short(block)}), unscored++;
+            add_move(block, block, 0), unscored++;
             continue;
         }
         if ((unscored == 0 || board.stones >= LONGEST_GAME) && is_dead()) {
             return DRAW;
         }
-        const Best best = think();
+        const Best best = think(int(ceilf(effort * float(job.search.nodes))));
         score_blocks(unscored, best.score), unscored = 0;
         if (best.point == NO_POINT) {
             return WHITE_WINS;
         }
-        claim(job.counts->nodes, 1ULL * worker.nodes);
-        if (claim(job.counts->turns, 1U) >= job.turns_wanted) {
-            break_off(best);
-            return DRAW;
-        }
-
-        add_move(explore(best, random), best);
+        claim(job.counts->nodes, 1ULL * worker.nodes), claim(job.counts->turns, 1U);
+        // A game that is nearly decided has little left to teach.
+        effort = fmaxf(4 * win_rate(best.score) * win_rate(-best.score), LEAST_EFFORT);
+        add_move(explore(best, random), best.point, best.score);
     }
 }
 
@@ -151,7 +113,7 @@ KERNEL void self_play(const __grid_constant__ SelfPlayJob job) {
         Random random = {scramble(scramble(job.seed) + game_number)};
         clear_board();
         set(board.key, scramble(random.state++));
-        scatter_opening(random);
+        choose_opening(random);
         const int opening = board.stones;
         store(job, opening, play_out(job, random));
     }
@@ -165,13 +127,22 @@ KERNEL void replay(const __grid_constant__ ReplayJob job) {
         const auto* turns = reinterpret_cast<const Turn*>(words + HEADER_WORDS + header.opening);
         set_up(job.search.tables, job.search.rule, scramble(number), header.opening,
                [=](int stone) { return from_word(words[HEADER_WORDS + stone]); });
+        LastMoves moves = {};
         for (int turn = 0; turn < header.turns && verdict() == 0; turn++) {
+            if (!has(mover() ^ 1, Threat::FIVE)) {
+                compute_hidden(moves);
+                const auto [value, fall, rise] = evaluate(moves);
+                claim(job.counts->evaluations, u32(abs(value) + abs(fall) + abs(rise)));
+                set(sums.key, ~board.key);
+            }
             const Point block = only_block();
-            const Best best = block == NO_POINT ? think() : Best{turns[turn].score, short(block)};
+            const Best best =
+                block == NO_POINT ? think(job.search.nodes) : Best{turns[turn].score, short(block)};
             const bool is_same_move = to_word(best.point) == turns[turn].best || is_loss(best.score);
             claim(job.counts->turns, 1U),
                 claim(job.counts->agreements, u32(is_same_move && best.score == turns[turn].score));
-            place(from_word(turns[turn].played));
+            moves = {short(from_word(turns[turn].played)), moves.last};
+            place(moves.last);
         }
     }
 }
@@ -179,5 +150,5 @@ KERNEL void replay(const __grid_constant__ ReplayJob job) {
 } // namespace
 
 template <> u64 search_bytes<SIDE>() { return sizeof(Memory); }
-template <> void launch<SIDE>(int warps, const SelfPlayJob& job) { run(self_play, warps, job); }
+template <> void launch<SIDE>(int warps, const SelfPlayJob& job) { run_overlapping(self_play, warps, job); }
 template <> void launch<SIDE>(int warps, const ReplayJob& job) { run(replay, warps, job); }

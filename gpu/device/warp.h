@@ -9,17 +9,32 @@
 #define OUT_OF_LINE __device__ __noinline__
 #define UNROLL _Pragma("unroll")
 #define KERNEL __global__ __launch_bounds__(32, 20)
+// Its shared memory leaves room for few warps, so each can have more registers.
+#define ROOMY_KERNEL __global__ __launch_bounds__(32, 8)
 
 // For kernels that sweep over an array.
 constexpr int SWEEP_WARPS = 8192;
 // Entries in each search's table.
 constexpr int TABLE_SIZE = 1 << 16;
 
-template <class Job> void run(void (*kernel)(Job), int warps, const Job& job) {
-    kernel<<<warps, 32>>>(job);
+inline void check_launch() {
     if (const auto error = cudaGetLastError()) {
         throw std::runtime_error(cudaGetErrorString(error));
     }
+}
+
+template <class Job> void run(void (*kernel)(Job), int warps, const Job& job) {
+    kernel<<<warps, 32>>>(job);
+    check_launch();
+}
+
+// Its warps start as those of the last such kernel end. Any other kernel or copy waits for them all.
+template <class Job> void run_overlapping(void (*kernel)(Job), int warps, const Job& job) {
+    cudaStream_t stream = nullptr;
+    cudaStreamCreate(&stream);
+    kernel<<<warps, 32, 0, stream>>>(job);
+    cudaStreamDestroy(stream);
+    check_launch();
 }
 #else
 #include "../emulator/emulator.h"
@@ -43,6 +58,13 @@ template <class T> __device__ T sum_lanes(T value, int least = 1, int end = LANE
     return value;
 }
 
+template <class T> __device__ T max_lanes(T value, int least = 1) {
+    UNROLL for (int bit = least; bit < LANES; bit *= 2) {
+        value = max(value, __shfl_xor_sync(ALL_LANES, value, bit));
+    }
+    return value;
+}
+
 // Writes to memory that the lanes share, between one round of their reads and the next.
 template <class T, class U> __device__ void set(T& place, const U& value) {
     const T copy = value;
@@ -57,6 +79,13 @@ template <class T, class U> __device__ void fill(T* places, int count, U value) 
         places[index] = value;
     }
     __syncwarp();
+}
+
+// Calls `each` with this thread's share of the numbers below `count`.
+template <class Each> __device__ void share_out(int count, Each each) {
+    for (int index = int(blockIdx.x) * LANES + lane(); index < count; index += int(gridDim.x) * LANES) {
+        each(index);
+    }
 }
 
 // Adds to a count that all warps share, and returns what it was.

@@ -72,6 +72,13 @@ __device__ inline Memory& memory() {
     return *memory;
 }
 
+// A search knows only its own moves.
+__device__ inline LastMoves last_moves() {
+    const int ply = worker.ply;
+    return {ply > 0 ? worker.line[ply - 1] : short(NO_POINT),
+            ply > 1 ? worker.line[ply - 2] : short(NO_POINT)};
+}
+
 __device__ inline bool has_eval(int ply) { return ply > 0 && !worker.answers_four[ply]; }
 
 __device__ inline int win_in(int plies) {

@@ -18,6 +18,7 @@
 #define OUT_OF_LINE inline
 #define UNROLL
 #define KERNEL
+#define ROOMY_KERNEL
 
 using std::abs, std::max, std::min;
 
@@ -40,6 +41,10 @@ const std::uint64_t* exchange(std::uint64_t value);
 
 template <class Job> void run(void (*kernel)(Job), int warps, const Job& job) {
     run_warps(warps, [&] { kernel(job); });
+}
+
+template <class Job> void run_overlapping(void (*kernel)(Job), int warps, const Job& job) {
+    run(kernel, warps, job);
 }
 
 template <class T> T __shfl_sync(unsigned /*lanes*/, T value, int source) {
@@ -75,12 +80,14 @@ template <class T> T atomicAdd(T* place, T more) { return std::exchange(*place, 
 inline void atomicAdd(float4* place, float4 more) {
     *place = {place->x + more.x, place->y + more.y, place->z + more.z, place->w + more.w};
 }
+inline void atomicMax(int* place, int other) { *place = max(*place, other); }
 inline void atomicXor(unsigned* place, unsigned bits) { *place ^= bits; }
 
 template <class T> T __ldg(const T* place) { return *place; }
 inline int __ffs(int bits) { return __builtin_ffs(bits); }
 inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
 inline int __clzll(std::uint64_t bits) { return bits == 0 ? 64 : __builtin_clzll(bits); }
+inline int __float_as_int(float value) { return __builtin_bit_cast(int, value); }
 inline int __float2int_rn(float value) { return int(std::lrint(value)); }
 inline unsigned __vadd2(unsigned a, unsigned b) { return ((a + b) & 0xFFFF) | ((a >> 16) + (b >> 16)) << 16; }
 

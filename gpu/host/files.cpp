@@ -12,11 +12,13 @@ namespace {
 
 using namespace std::string_literals;
 
-std::string net_header() {
-    return "TENGENNN\4\0\0\0"s.append(reinterpret_cast<const char*>(WIDTHS), sizeof(WIDTHS));
+// Version 3 records no shape, and is always 32x32x32.
+constexpr int OLDEST_NET = 3, FIRST_WITH_FOCI = 5, FIRST_WITH_DRAWS = 6, NEWEST_NET = 6;
+
+std::string net_header(int version) {
+    std::string header = "TENGENNN"s + char(version) + "\0\0\0"s;
+    return header.append(reinterpret_cast<const char*>(WIDTHS), version > OLDEST_NET ? sizeof(WIDTHS) : 0);
 }
-// Version 3 has the same rows, and is always 32x32x32.
-std::string old_net_header() { return "TENGENNN\3\0\0\0"s; }
 std::string games_header() { return "TENGENSP\1\0\0\0"s; }
 
 void require(bool holds, const std::string& path, const char* complaint) {
@@ -26,15 +28,17 @@ void require(bool holds, const std::string& path, const char* complaint) {
 }
 
 // What follows the header.
-std::string read_file(const std::string& path, const std::string& header) {
+template <class Items = std::string> Items read_file(const std::string& path, const std::string& header) {
     std::ifstream file(path, std::ios::binary);
     require(file && std::filesystem::is_regular_file(path), path, "it is not a readable file");
     std::string start(header.size(), '\0');
     file.read(start.data(), std::streamsize(start.size()));
     require(file && start == header, path, "it is of another kind or version");
-    std::string bytes(std::filesystem::file_size(path) - header.size(), '\0');
-    require(!!file.read(bytes.data(), std::streamsize(bytes.size())), path, "reading it failed");
-    return bytes;
+    using Item = typename Items::value_type;
+    Items items((std::filesystem::file_size(path) - header.size()) / sizeof(Item), Item{});
+    file.read(reinterpret_cast<char*>(items.data()), std::streamsize(items.size() * sizeof(Item)));
+    require(!!file, path, "reading it failed");
+    return items;
 }
 
 // An interruption leaves no part of a file under its name.
@@ -57,7 +61,7 @@ int column(int trunk, int place) {
 }
 
 // The weights in the order of the file, which src/net/shape.rs describes.
-std::vector<float*> in_file_order(Weights& weights) {
+std::vector<float*> in_file_order(Weights& weights, int version) {
     std::vector<float*> order;
     const auto add_strip = [&](auto& rows, auto place_of) {
         for (auto& row : rows) {
@@ -73,22 +77,26 @@ std::vector<float*> in_file_order(Weights& weights) {
             }
         }
     };
-    const auto add_block = [&](Block& block) {
-        add_trunks(block.classes);
-        Head& head = block.head;
+    const auto add_first = [&](auto& layer) {
         for (int strip = 0; strip < FIRST; strip += ROW) {
             for (int index = 0; index < (POOL + 1) * ROW; index++) {
                 const int input = index / ROW, view = input / ROW % 2;
                 const int row = input == POOL ? POOL : view * VIEW + column(input / ROW / 2, input % ROW);
-                order.push_back(&head.first[row][strip + index % ROW]);
+                order.push_back(&layer[row][strip + index % ROW]);
             }
         }
+    };
+    const int outputs = version >= FIRST_WITH_DRAWS ? OUTPUTS : int(DRAWN);
+    const auto add_block = [&](Block& block) {
+        add_trunks(block.classes);
+        Head& head = block.head;
+        add_first(head.first[POOLED]);
         for (int strip = 0; strip < SECOND; strip += ROW) {
             add_strip(head.second, [=](int place) { return strip + place; });
         }
-        for (int index = 0; index < OUTPUTS * SECOND; index++) {
+        for (int index = 0; index < outputs * SECOND; index++) {
             order.push_back(
-                &head.evaluation[index / ROW % OUTPUTS][index / ROW / OUTPUTS * ROW + index % ROW]);
+                &head.evaluation[index / ROW % outputs][index / ROW / outputs * ROW + index % ROW]);
         }
         for (int place = 0; place < ROW; place++) {
             order.push_back(&head.evaluation[OUTPUTS][place]);
@@ -96,6 +104,7 @@ std::vector<float*> in_file_order(Weights& weights) {
         for (int strip = 0; strip < 2 * TRUNKS; strip++) {
             add_strip(head.query[strip % 2], [=](int place) { return column(strip / 2, place); });
         }
+        std::for_each_n(head.first, version >= FIRST_WITH_FOCI ? int(FOCI) : 0, add_first);
     };
     add_trunks(weights.rows);
     add_block(weights.shared);
@@ -178,13 +187,15 @@ OnDevice<RuleTables> read_tables(const std::string& path) {
 }
 
 OnDevice<Weights> read_net(const std::string& path) {
-    std::string bytes = read_file(path, "");
-    const bool is_old = VIEW + FIRST + SECOND == 3 * ROW && bytes.rfind(old_net_header(), 0) == 0;
-    const std::string header = is_old ? old_net_header() : net_header();
-    require(bytes.rfind(header, 0) == 0, path,
-            "it is not a net of the SHAPE that this program was built for");
+    const std::string bytes = read_file(path, "");
+    int version = VIEW + FIRST + SECOND == 3 * ROW ? OLDEST_NET : OLDEST_NET + 1;
+    while (bytes.rfind(net_header(version), 0) != 0) {
+        require(++version <= NEWEST_NET, path,
+                "it is not a net of the SHAPE that this program was built for");
+    }
+    const std::string header = net_header(version);
     std::vector<Weights> weights(1);
-    const std::vector<float*> order = in_file_order(weights[0]);
+    const std::vector<float*> order = in_file_order(weights[0], version);
     const std::size_t rows = order.size() / ROW;
     require(bytes.size() == header.size() + rows * (4 + 2 * ROW) - COARSE_ROWS * ROW, path,
             "its length is wrong");
@@ -203,14 +214,14 @@ OnDevice<Weights> read_net(const std::string& path) {
 void write_net(const std::string& path, const OnDevice<Weights>& on_device) {
     std::vector<Weights> weights = on_device.read();
     std::vector<float> values;
-    for (const float* weight : in_file_order(weights[0])) {
+    for (const float* weight : in_file_order(weights[0], NEWEST_NET)) {
         values.push_back(*weight);
     }
     std::string bytes;
     for (std::size_t row = 0; row < values.size() / ROW; row++) {
         (row < COARSE_ROWS ? write_row<std::int8_t> : write_row<std::int16_t>)(bytes, &values[row * ROW]);
     }
-    write_file(path, net_header(), bytes.data(), bytes.size());
+    write_file(path, net_header(NEWEST_NET), bytes.data(), bytes.size());
 }
 
 Games read_games(const std::vector<std::string>& paths) {
@@ -222,10 +233,8 @@ Games read_games(const std::vector<std::string>& paths) {
 }
 
 std::vector<Lesson> read_lessons(const std::string& path, const Games& games) {
-    const std::string bytes = read_file(path, "TENGENLS\1\0\0\0"s);
-    require(bytes.size() == games.turn_count * sizeof(Lesson), path, "its lessons are of other games");
-    std::vector<Lesson> lessons(games.turn_count);
-    std::memcpy(lessons.data(), bytes.data(), bytes.size());
+    auto lessons = read_file<std::vector<Lesson>>(path, "TENGENLS\1\0\0\0"s);
+    require(lessons.size() == games.turn_count, path, "its lessons are of other games");
     return lessons;
 }
 

@@ -30,20 +30,25 @@ int main(int count, char** arguments) try {
     for (auto* command : {replays, trains}) {
         command->add_option("games", options.games, "Files of self-play")->required();
     }
-    plays->add_option("--turns", options.turns, "Searches in each league")->check(CLI::Range(1, 10'000'000));
+    plays->add_option("--turns", options.turns, "Searches in each league, after which no game starts")
+        ->check(CLI::Range(1, 10'000'000));
     trains->add_option("--positions", options.positions, "Positions to train on, counting repeats")
         ->required();
     trains->add_option("--lessons", options.lessons,
                        "A teacher's targets for the same games, in the same order");
-    trains->add_option("--batch", options.batch, "Positions from each league in a step")
+    trains->add_option("--seconds", options.seconds, "Hurry the schedule, so that it ends within this time")
+        ->check(CLI::PositiveNumber);
+    trains->add_option("--trust", options.trust, "The teacher's share of a deep game's value targets")
+        ->check(CLI::Range(0.0, 1.0));
+    trains->add_option("--batch", options.batch, "Positions in a step, for each league that has games")
         ->check(CLI::Range(1, 1 << 20));
     trains->add_option("--rate", options.rate, "The peak learning rate")->check(CLI::Range(0.0, 1.0));
     CLI11_PARSE(app, count, arguments);
 
     const int warps = start_device(!*trains);
     options.warps = options.warps > 0 ? options.warps : warps;
-    const auto tables =
-        read_tables(std::filesystem::read_symlink("/proc/self/exe").replace_filename("tables.bin"));
+    options.folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    const auto tables = read_tables(options.folder + "/tables.bin");
     (*plays ? self_play : *replays ? replay : train)(options, tables.get());
 } catch (const std::exception& error) {
     std::cerr << "error: " << error.what() << '\n';

@@ -15,19 +15,22 @@ void copy_bytes(void* to, const void* from, std::size_t bytes);
 template <class T> class OnDevice {
   public:
     explicit OnDevice(std::size_t count = 1)
-        : values(static_cast<T*>(allocate_zeroed(count * sizeof(T))), release) {}
+        : values(static_cast<T*>(allocate_zeroed(count * sizeof(T))), release), count(count) {}
     explicit OnDevice(const std::vector<T>& from) : OnDevice(from.size()) {
         copy_bytes(get(), from.data(), from.size() * sizeof(T));
     }
 
     T* get() const { return values.get(); }
+    std::size_t size() const { return count; }
 
-    std::vector<T> read(std::size_t count = 1) const {
-        std::vector<T> to(count);
-        copy_bytes(to.data(), get(), count * sizeof(T));
+    std::vector<T> read() const { return read(count); }
+    std::vector<T> read(std::size_t first) const {
+        std::vector<T> to(first);
+        copy_bytes(to.data(), get(), first * sizeof(T));
         return to;
     }
 
   private:
     std::unique_ptr<T, void (*)(void*)> values;
+    std::size_t count;
 };

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <stdexcept>
 
+#include "books.h"
 #include "commands.h"
 
 namespace {
@@ -15,21 +16,24 @@ short quantise(float value, int one) {
 }
 
 // `weight(input, output)` gives the bias for the input after the last.
-template <int INPUTS, int COUNT, class Weight>
-void quantise(Compiled::Layer<INPUTS, COUNT>& layer, Weight weight) {
+template <int ROWS, int COUNT, class Weight>
+void quantise(Compiled::Layer<ROWS, COUNT>& layer, Weight weight) {
     for (int output = 0; output < COUNT; output++) {
-        for (int input = 0; input < INPUTS; input++) {
+        for (int input = 0; input < ROWS; input++) {
             layer.weights[input][output] = quantise(weight(input, output), WEIGHT_ONE);
         }
-        layer.bias[output] = int(weight(INPUTS, output) * ACTIVATION_ONE * WEIGHT_ONE);
+        layer.bias[output] = int(weight(ROWS, output) * ACTIVATION_ONE * WEIGHT_ONE);
     }
 }
 
 void quantise(Compiled::Head& compiled, const Head& head, int mover) {
     const auto view = [=](int on_board) { return on_board / HALF % 2 ^ mover; };
     const auto column = [](int on_board) { return on_board / CHANNELS * HALF + on_board % HALF; };
-    quantise(compiled.first,
-             [&](int in, int out) { return head.first[in < POOL ? view(in) * VIEW + column(in) : in][out]; });
+    for (int input = 0; input < INPUTS; input++) {
+        quantise(compiled.first[input], [&](int in, int out) {
+            return head.first[input][in < POOL ? view(in) * VIEW + column(in) : in][out];
+        });
+    }
     quantise(compiled.second, [&](int in, int out) { return head.second[in][out]; });
     quantise(compiled.evaluation, [&](int in, int out) {
         return in < SECOND ? head.evaluation[out][in] : head.evaluation[OUTPUTS][out];
@@ -57,54 +61,88 @@ OnDevice<Compiled> compile(const OnDevice<Weights>& weights, const League& leagu
     return OnDevice<Compiled>(compiled);
 }
 
-// Calls `each` with every league's number, and what its searches need.
-template <class Each> void for_leagues(const Options& options, const RuleTables* tables, Each each) {
-    const OnDevice<Weights> weights = read_net(options.net);
-    for (std::size_t number = 0; number < LEAGUES.size(); number++) {
-        const League& league = LEAGUES[number];
-        const OnDevice<Compiled> net = compile(weights, league, tables);
-        const OnDevice<u8> memory(league.search_bytes() * options.warps);
-        each(number, SearchJob{&tables[league.rule], net.get(), memory.get(), league.rule, options.nodes});
+// What one league's searches need.
+struct Searches {
+    const League& league;
+    OnDevice<Compiled> net;
+    OnDevice<u8> memory;
+    SearchJob job;
+
+    Searches(const League& league, const OnDevice<Weights>& weights, const Options& options,
+             const RuleTables* tables)
+        : league(league), net(compile(weights, league, tables)),
+          memory(league.search_bytes() * options.warps), job{&tables[league.rule], net.get(), memory.get(),
+                                                             league.rule, options.nodes} {}
+};
+
+struct Play {
+    Searches searches;
+    OnDevice<u16> words;
+    OnDevice<SelfPlayJob::Counts> counts{};
+
+    // Waits for the games, and adds those that do not start from a book.
+    void collect(const Books& books, std::vector<u16>& games) const {
+        const auto done = counts.read()[0];
+        if (done.words > words.size()) {
+            throw std::runtime_error("the games were too short to fit: does the net play sensibly?");
+        }
+        const std::vector<u16> played = words.read(done.words);
+        for (const u16* game = played.data(); game < played.data() + played.size();) {
+            const auto& header = *reinterpret_cast<const GameHeader*>(game);
+            const u16* end = game + HEADER_WORDS + header.opening + std::ptrdiff_t(3) * header.turns;
+            if (!books.contain(header)) {
+                games.insert(games.end(), game, end);
+            }
+            game = end;
+        }
+        std::printf("%s: %u games, %u searches, %llu nodes\n", searches.league.name, done.games, done.turns,
+                    done.nodes);
     }
-}
+};
 
 } // namespace
 
 void self_play(const Options& options, const RuleTables* tables) {
+    const Books books(options.folder + "/books.txt");
+    const OnDevice<Weights> weights = read_net(options.net);
     // Several times what ordinary games need.
-    const u32 room = 16 * options.turns + 512 * options.warps;
-    const OnDevice<u16> words(room);
+    const u32 room = 16 * options.turns + 1024 * options.warps;
+    std::vector<Play> plays;
+    plays.reserve(LEAGUES.size());
+    for (const League& league : LEAGUES) {
+        plays.push_back({Searches(league, weights, options, tables), OnDevice<u16>(room)});
+    }
+    const auto start = std::chrono::steady_clock::now();
+    // Caro goes first, so that its long games end while the others keep the GPU busy.
+    for (std::size_t number = plays.size(); number-- > 0;) {
+        const auto& [searches, words, counts] = plays[number];
+        searches.league.launch(options.warps, SelfPlayJob{searches.job, u64(options.seed) << 8 | number,
+                                                          searches.league.rule_code, options.turns,
+                                                          counts.get(), words.get(), room});
+    }
     std::vector<u16> games;
-    for_leagues(options, tables, [&](std::size_t number, const SearchJob& search) {
-        const League& league = LEAGUES[number];
-        const OnDevice<SelfPlayJob::Counts> on_device;
-        const auto start = std::chrono::steady_clock::now();
-        league.launch(options.warps, SelfPlayJob{search, u64(options.seed) << 8 | number, league.rule_code,
-                                                 options.turns, on_device.get(), words.get(), room});
-        const auto counts = on_device.read()[0];
-        if (counts.words > room) {
-            throw std::runtime_error("the games were too short to fit: does the net play sensibly?");
-        }
-        const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-        const std::vector<u16> played = words.read(counts.words);
-        games.insert(games.end(), played.begin(), played.end());
-        std::printf("%s: %u games, %u searches, %llu nodes in %.1f s\n", league.name, counts.games,
-                    counts.turns, counts.nodes, time.count());
-    });
+    for (const Play& play : plays) {
+        play.collect(books, games);
+    }
+    std::printf("in %.1f s\n",
+                std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     write_games(options.out, games);
 }
 
 void replay(const Options& options, const RuleTables* tables) {
     const Games games = read_games(options.games);
     const OnDevice<u16> words(games.words);
+    const OnDevice<Weights> weights = read_net(options.net);
     const OnDevice<ReplayJob::Counts> on_device;
-    for_leagues(options, tables, [&](std::size_t number, const SearchJob& search) {
+    for (std::size_t number = 0; number < LEAGUES.size(); number++) {
+        const Searches searches(LEAGUES[number], weights, options, tables);
         const OnDevice<u32> starts(games.starts[number]);
-        LEAGUES[number].launch(options.warps, ReplayJob{search, words.get(), starts.get(),
-                                                        u32(games.starts[number].size()), on_device.get()});
+        searches.league.launch(options.warps, ReplayJob{searches.job, words.get(), starts.get(),
+                                                        u32(starts.size()), on_device.get()});
         // Waits for the kernel, whose memory is about to be freed.
         on_device.read();
-    });
+    }
     const auto counts = on_device.read()[0];
     std::printf("%u of %u turns agree\n", counts.agreements, counts.turns);
+    std::printf("the net's outputs add up to %u\n", counts.evaluations);
 }

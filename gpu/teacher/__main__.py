@@ -3,11 +3,14 @@
 import argparse
 import random
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import games
 import torch
 from boards import Boards, read_classes
+from muon import Muon
 from resnet import Teacher, losses
 from torch import Tensor
 
@@ -17,21 +20,45 @@ LESSON_MOVES = 31
 # Below this win rate no move is better than another.
 HOPELESS = 0.02
 # Of the losses, in their order.
-WEIGHTS = (0.5, 1.0, 0.7, 0.5, 0.1)
+WEIGHTS = (1.0, 1.5, 0.5, 0.1)
 RATE, DECAY, WARM_UP_STEPS, REPORTS = 2e-3, 0.05, 200, 10
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 BATCH = 1024 if DEVICE.type == "cuda" else 8
+torch.backends.cudnn.benchmark = True
+torch.set_float32_matmul_precision("high")
 
 
 def orientations(chosen: Tensor) -> Tensor:
     return torch.randint_like(chosen, 8)
 
 
+def recorded(work: Callable[[], None]) -> Callable[[], None]:
+    """As a CUDA graph: launching a step's kernels one by one takes longer than running them."""
+    if DEVICE.type != "cuda":
+        return work
+    graph, stream = torch.cuda.CUDAGraph(), torch.cuda.Stream()
+    torch.cuda.synchronize()
+    with torch.cuda.stream(stream):
+        for _ in range(3):
+            work()
+    with torch.cuda.graph(graph, stream=stream):
+        work()
+    return graph.replay
+
+
+def sample_moves(policy: Tensor) -> tuple[Tensor, Tensor]:
+    """Shares and places, by priority sampling: the likeliest alone would lose the policy's tail."""
+    priorities, places = (policy / (1 - torch.rand_like(policy))).topk(LESSON_MOVES + 1)
+    shares = policy.gather(1, places[:, :-1]).maximum(priorities[:, -1:])
+    return shares.clamp(max=1), places[:, :-1]
+
+
 class Classroom:
-    def __init__(self, tables: Path, paths: list[Path]) -> None:
+    def __init__(self, tables: Path, deep: list[Path], others: list[Path]) -> None:
         self.table = read_classes(tables, DEVICE)
-        sizes, self.turn_counts = games.read(paths, DEVICE)
+        sizes, self.turn_counts = games.read(deep + others, DEVICE)
+        self.deep_turns = sum(self.turn_counts[: len(deep)])
         self.sizes = [Boards(positions, self.table) for positions in sizes]
         self.teacher = Teacher().to(DEVICE)
         self.teacher.compile(dynamic=False, disable=DEVICE.type == "cpu")
@@ -40,14 +67,17 @@ class Classroom:
         orientation, best = orientations(chosen), boards.positions.best[chosen]
         rule, stones, numbers = boards.view(chosen, orientation)
         best = torch.where(best < 0, -1, boards.places[orientation, best])
-        outputs = self.teacher(self.table, rule, stones, numbers)
+        is_deep = boards.positions.turn[chosen] < self.deep_turns
+        outputs = self.teacher(self.table, is_deep, rule, stones, numbers)
         return losses(outputs, numbers - stones, boards.positions.values[chosen], best)
 
     def draw(self, held_out: bool, batches: int) -> list[tuple[Boards, Tensor]]:
-        """Up to so many batches, each of one size, with no position twice."""
+        """Up to so many batches, each of one size. Deep games count twice, or alone if held out."""
         drawn = []
         for boards in self.sizes:
             own = boards.usable[boards.positions.is_held_out[boards.usable] == held_out]
+            deep = own[boards.positions.turn[own] < self.deep_turns]
+            own = deep if held_out else torch.cat([own, deep])
             own = own[torch.randperm(len(own), device=DEVICE)[: len(own) // BATCH * BATCH]]
             drawn += [(boards, batch) for batch in own.view(-1, BATCH)]
         random.shuffle(drawn)
@@ -61,19 +91,34 @@ class Classroom:
 
     def train(self, seconds: float) -> None:
         weights, named = torch.tensor(WEIGHTS, device=DEVICE), dict(self.teacher.named_parameters())
-        matrices = [named.pop(name) for name in list(named) if name.endswith("matrix")]
-        optimisers = [
-            torch.optim.Muon(matrices, RATE, DECAY, adjust_lr_fn="match_rms_adamw"),
-            torch.optim.AdamW(named.values(), RATE, (0.9, 0.99), weight_decay=DECAY, fused=True),
-        ]
+        # A recorded step reads these two afresh.
+        rate = torch.zeros((), device=DEVICE)
+        chosen = torch.zeros(BATCH, dtype=torch.long, device=DEVICE)
+        muon = Muon(named.pop("matrices"), DECAY)
+        adam = torch.optim.AdamW(
+            named.values(),
+            rate,
+            (0.9, 0.99),
+            weight_decay=DECAY,
+            fused=True,
+            capturable=rate.is_cuda,
+        )
+
+        def step(boards: Boards) -> None:
+            self.teacher.zero_grad()
+            (self.judge(boards, chosen) @ weights).backward()
+            torch.nn.utils.clip_grad_norm_(self.teacher.parameters(), 2.0)
+            adam.step()
+            muon.step(rate)
+
         # Every size is compiled before the clock starts.
-        for boards in self.sizes:
-            self.judge(
-                boards, boards.usable[torch.arange(BATCH) % len(boards.usable)]
-            ).sum().backward()
+        step_of = {boards: recorded(partial(step, boards)) for boards in self.sizes}
         sample, start, steps, reports = self.draw(True, 60), time.monotonic(), 0, 0
         while batches := self.draw(False, 1 << 30):
-            for batch in batches:
+            for boards, batch in batches:
+                if steps % 16 == 0:
+                    # Waits for the GPU, or the clock would run ahead of it.
+                    rate.item()
                 done, steps = (time.monotonic() - start) / seconds, steps + 1
                 if done >= 1:
                     self.report(f"held out, after {steps * BATCH}", self.draw(True, 1 << 30))
@@ -81,36 +126,37 @@ class Classroom:
                 if done * REPORTS > reports + 1:
                     reports += 1
                     self.report(f"after {steps * BATCH} positions", sample)
-                self.teacher.zero_grad()
-                (self.judge(*batch) @ weights).backward()
-                torch.nn.utils.clip_grad_norm_(self.teacher.parameters(), 2.0)
-                for optimiser in optimisers:
-                    rate = RATE * min(steps / WARM_UP_STEPS, 1, (1 - done) / 0.7)
-                    optimiser.param_groups[0]["lr"] = rate
-                    optimiser.step()
+                rate.fill_(RATE * min(steps / WARM_UP_STEPS, 1, (1 - done) / 0.7))
+                chosen.copy_(batch)
+                step_of[boards]()
         raise SystemExit("error: there are too few positions to train on")
 
     @torch.no_grad()
-    def teach(self, deep_files: int) -> Tensor:
-        """A lesson for every turn. Those that the search would not evaluate stay empty."""
+    def teach(self, real_files: int) -> Tensor:
+        """A lesson for every turn, as if its game were deep. Those that face a four stay empty.
+
+        The files after the first `real_files` are of quick games.
+        """
         shape = (sum(self.turn_counts), LESSON_MOVES + 1, 2)
         lessons = torch.zeros(shape, dtype=torch.int16, device=DEVICE)
         for boards in self.sizes:
             side, rows = boards.positions.side, torch.arange(4 * BATCH, device=DEVICE)
+            is_deep = torch.ones_like(rows, dtype=torch.bool)
             for part in boards.usable.split(len(rows)):
                 # One length of batch spares compiling the net again.
                 chosen = part[rows % len(part)]
                 orientation, turn = orientations(chosen), boards.positions.turn[chosen]
-                values, policy, _ = self.teacher(self.table, *boards.view(chosen, orientation))
-                value = values[:, 1:].sigmoid().mean(1, keepdim=True)
-                shares, places = policy.softmax(1).topk(LESSON_MOVES)
+                view = boards.view(chosen, orientation)
+                values, policy, _ = self.teacher(self.table, is_deep, *view)
+                value = values[:, -1:].sigmoid()
+                shares, places = sample_moves(policy.softmax(1))
                 points = boards.points[orientation[:, None], places]
                 words = torch.cat(
                     [points % side + points // side * 256, torch.zeros_like(turn)[:, None]], 1
                 )
                 fractions = torch.cat([shares * (value > HOPELESS), value], 1) * 0xFFFF
                 lessons[turn] = torch.stack([words, fractions.round().long()], -1).short()
-        lessons[: sum(self.turn_counts[:deep_files]), LESSON_MOVES, 0] = 1
+        lessons[: sum(self.turn_counts[:real_files]), LESSON_MOVES, 0] = 1
         return lessons
 
 
@@ -121,9 +167,12 @@ def main() -> None:
     train.add_argument("--seconds", type=float, required=True, help="how long to train")
     teach = commands.add_parser("teach", help="write a lesson for each turn of the games")
     teach.add_argument("--teacher", type=Path, required=True)
-    teach.add_argument("--quick", type=Path, nargs="*", default=[], help="games of few nodes")
+    teach.add_argument("--quick", type=Path, nargs="*", default=[], help="games to label only")
     for command in train, teach:
         command.add_argument("games", type=Path, nargs="+")
+        command.add_argument(
+            "--shallow", type=Path, nargs="*", default=[], help="games of fewer nodes than those"
+        )
         command.add_argument("--tables", type=Path, default=Path("target/gpu/tables.bin"))
         command.add_argument("--out", type=Path, required=True)
     options = parser.parse_args()
@@ -131,16 +180,18 @@ def main() -> None:
         parser.error(f"{options.out} already exists")
 
     if options.command == "train":
-        room = Classroom(options.tables, options.games)
+        room = Classroom(options.tables, options.games, options.shallow)
         room.train(options.seconds)
         torch.save(room.teacher.half().state_dict(), options.out)
     else:
-        room = Classroom(options.tables, options.games + options.quick)
+        room = Classroom(options.tables, options.games, options.shallow + options.quick)
         room.teacher.load_state_dict(torch.load(options.teacher, map_location=DEVICE))
-        lessons = room.teach(len(options.games)).cpu().numpy()
+        lessons = room.teach(len(options.games + options.shallow)).cpu().numpy()
+        print(f"{len(lessons)} lessons", flush=True)
         with options.out.open("xb") as file:
             file.write(LESSONS_HEADER)
             lessons.tofile(file)
 
 
-main()
+if __name__ == "__main__":
+    main()

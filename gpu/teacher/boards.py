@@ -12,7 +12,8 @@ CLASSES = 11
 FIVE = CLASSES - 1
 # Freestyle, standard, caro, and each colour of renju.
 RULE_PLANES = 5
-PLANES = 8 * CLASSES + 2 + RULE_PLANES + 1
+# The last few are empty: tensor cores want a multiple of 64.
+PLANES = 128
 # The rules' codes, in the order of `tables.bin`.
 RULE_CODES = (0, 1, 4, 9)
 RENJU = RULE_CODES.index(4)
@@ -43,18 +44,21 @@ def line_classes(table: Tensor, rule: Tensor, stones: Tensor, numbers: Tensor) -
     return torch.cat([both >> shift & 15, both >> (4 - shift) & 15], -1)
 
 
-def planes(table: Tensor, rule: Tensor, stones: Tensor, numbers: Tensor) -> Tensor:
+def planes(table: Tensor, is_deep: Tensor, rule: Tensor, stones: Tensor, numbers: Tensor) -> Tensor:
     """The net's input, with its channels last."""
     classes, device = line_classes(table, rule, stones, numbers), numbers.device
     own_rule = torch.where((rule == RENJU) & (stones % 2 == 1), RULE_PLANES - 1, rule)
+    age = (stones - numbers)[..., None]
     parts = [
         (classes[..., None] == torch.arange(CLASSES, device=device)).flatten(-2),
-        (numbers < stones)[..., None]
-        & ((stones - numbers)[..., None] % 2 == torch.arange(2, device=device)),
+        (age > 0) & (age % 2 == torch.arange(2, device=device)),
+        age == torch.arange(1, 3, device=device),
         own_rule[..., None] == torch.arange(RULE_PLANES, device=device),
         stones[..., None] / 100,
+        is_deep[:, None, None, None],
     ]
-    return torch.cat([part.float().expand(*numbers.shape, -1) for part in parts], -1)
+    used = torch.cat([part.float().expand(*numbers.shape, -1) for part in parts], -1)
+    return functional.pad(used, [0, PLANES - used.shape[-1]])
 
 
 class Boards:

@@ -12,8 +12,8 @@ HEADER_WORDS = 12
 PROVEN = 29000
 VALUE_UNIT = 200
 VALIDATION_SHARE = 47
-# The value has a target for each: from the search's own score to nearly the game's result.
-LAMBDAS = (0.0, 0.7, 0.92)
+# The value has a target for each: the search's own score, and the engine's trainer's target.
+LAMBDAS = (0.0, 0.85)
 # The move number of a point that stays empty.
 NEVER = 10_000
 

@@ -6,67 +6,80 @@ from games import LAMBDAS
 from torch import Tensor, nn
 from torch.nn import functional
 
-WIDTH, BLOCKS = 128, 10
+WIDTH, BLOCKS = PLANES, 6
+# The channels whose greatest value on the board a block may see.
+PEAKS = 32
 # The plies within which it learns where each side will play, which says more than one move does.
 HORIZON = 12
 
 
-class Conv(nn.Module):
-    """3x3, with channels last. Its weights are a matrix, which is what Muon takes."""
-
-    def __init__(self, inputs: int, gain: float) -> None:
-        super().__init__()
-        self.matrix = nn.Parameter(torch.randn(WIDTH, 9 * inputs) * gain / (9 * inputs) ** 0.5)
-
-    def forward(self, values: Tensor) -> Tensor:
-        kernel = self.matrix.view(WIDTH, 3, 3, -1).permute(0, 3, 1, 2)
-        return functional.conv2d(values.permute(0, 3, 1, 2), kernel, padding=1).permute(0, 2, 3, 1)
+def first_gains() -> Tensor:
+    """Each convolution's, such that every layer's input has about the same variance."""
+    after_relu, branch = 1.7, 0.5
+    gains = [2 * after_relu]
+    for block in range(BLOCKS):
+        gains += [after_relu / (1 + block * branch**2) ** 0.5, after_relu * branch]
+    return torch.tensor(gains)[:, None, None].repeat(1, WIDTH, 1)
 
 
-def activate(values: Tensor) -> Tensor:
-    # A batch's statistics would differ between the sizes of board, so each point has its own.
-    values = values.float()
-    return functional.relu(values * torch.rsqrt(values.square().mean(-1, keepdim=True) + 1e-4))
+def convolve(values: Tensor, kernel: Tensor) -> Tensor:
+    return functional.conv2d(values, kernel, padding=1)
 
 
-def pool(values: Tensor) -> Tensor:
-    return torch.cat([values.sum((1, 2)) / 225, values.amax((1, 2))], -1)
+def pool(values: Tensor, peaks: int) -> Tensor:
+    sums = values.sum((2, 3), dtype=torch.float32)
+    return torch.cat([sums / 225, values[:, :peaks].amax((2, 3)) / 4], 1)
 
 
 class Block(nn.Module):
     def __init__(self, sees_board: bool) -> None:
         super().__init__()
-        self.first, self.second = Conv(WIDTH, 1.4), Conv(WIDTH, 0.2)
         self.bias = nn.Parameter(torch.zeros(WIDTH))
-        self.overview = nn.Linear(2 * WIDTH, WIDTH) if sees_board else None
+        self.overview = nn.Linear(WIDTH + PEAKS, WIDTH, bias=False) if sees_board else None
 
-    def forward(self, values: Tensor) -> Tensor:
-        inputs = activate(values).to(values.dtype)
-        hidden = self.first(inputs) + self.bias.to(values.dtype)
+    def forward(self, values: Tensor, first: Tensor, second: Tensor) -> Tensor:
+        inputs, bias = values.relu(), self.bias.to(values.dtype)
         if self.overview is not None:
-            hidden = hidden + self.overview(pool(inputs))[:, None, None] / 2
-        return values + self.second(functional.relu(hidden))
+            bias = bias + self.overview(pool(inputs, PEAKS))
+        return values + convolve((convolve(inputs, first) + bias[..., None, None]).relu(), second)
 
 
 class Teacher(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.stem = Conv(PLANES, 2.0)
-        self.blocks = nn.Sequential(*(Block(number % 3 == 2) for number in range(BLOCKS)))
+        # Every convolution's weights are in one stack, for Muon to step together.
+        self.gains = nn.Parameter(first_gains())
+        self.matrices = nn.Parameter(torch.randn(1 + 2 * BLOCKS, WIDTH, 9 * WIDTH) * 0.04)
+        self.blocks = nn.ModuleList(Block(number % 2 == 1) for number in range(BLOCKS))
         self.points = nn.Linear(WIDTH, 8)
         self.value = nn.Sequential(
             nn.Linear(2 * WIDTH, 2 * WIDTH), nn.ReLU(), nn.Linear(2 * WIDTH, len(LAMBDAS))
         )
 
+    def kernels(self) -> list[Tensor]:
+        """Standardised (Brock and others, 2021), which costs less than normalising the boards."""
+        rows = functional.normalize(self.matrices - self.matrices.mean(2, keepdim=True), dim=2)
+        kernels = (rows * self.gains).view(-1, WIDTH, 3, 3, WIDTH).unbind()
+        # Channels lie last in memory, which tensor cores want.
+        return [kernel.permute(0, 3, 1, 2) for kernel in kernels]
+
     def forward(
-        self, table: Tensor, rule: Tensor, stones: Tensor, numbers: Tensor
+        self, table: Tensor, is_deep: Tensor, rule: Tensor, stones: Tensor, numbers: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """Logits: of the values, of the policy, and that each side soon plays at each point."""
+        """Logits: of the values, of the policy, and that each side soon plays at each point.
+
+        They are of a deep game or of a shallow one, as asked.
+        """
         with torch.autocast(table.device.type, torch.bfloat16, enabled=table.is_cuda):
-            values = activate(self.blocks(self.stem(planes(table, rule, stones, numbers))))
-            points = self.points(values).float()
-        policy = (4 * points[..., 0]).masked_fill(numbers < stones, -1e4).flatten(1)
-        return self.value(pool(values)), policy, points[..., 1:3] - 3
+            stem, *kernels = self.kernels()
+            inputs = planes(table, is_deep, rule, stones, numbers)
+            values = convolve(inputs.permute(0, 3, 1, 2), stem)
+            for block, first, second in zip(self.blocks, kernels[::2], kernels[1::2], strict=True):
+                values = block(values, first, second)
+            values = values.relu()
+            points = self.points(values.permute(0, 2, 3, 1)).float()
+        policy = (2 * points[..., 0]).masked_fill(numbers < stones, -1e4).flatten(1)
+        return self.value(pool(values, WIDTH)), policy, points[..., 1:3] - 3
 
 
 def losses(

@@ -39,16 +39,18 @@ pub fn builtin(league: League) -> Result<Vec<Vec<Point>>> {
     }
 }
 
+/// The openings of every book.
+pub fn all() -> impl Iterator<Item = (Size, Vec<Point>)> {
+    League::ALL.into_iter().zip(BOOKS).flat_map(|(League { size, .. }, books)| {
+        let lines = books.iter().flat_map(|book| book.lines());
+        lines.map(move |line| (size, parse_pos(line, size).expect("the books are valid")))
+    })
+}
+
 /// Whether any book has these stones, under any rule and in any orientation.
 pub fn contains(moves: &[Point], size: Size) -> bool {
-    static FORMS: LazyLock<HashSet<(Size, Canonical)>> = LazyLock::new(|| {
-        let forms = |(League { size, .. }, books): (League, &'static [&str])| {
-            books.iter().flat_map(|book| book.lines()).map(move |line| {
-                (size, canonical(&parse_pos(line, size).expect("the books are valid"), size))
-            })
-        };
-        League::ALL.into_iter().zip(BOOKS).flat_map(forms).collect()
-    });
+    static FORMS: LazyLock<HashSet<(Size, Canonical)>> =
+        LazyLock::new(|| all().map(|(size, moves)| (size, canonical(&moves, size))).collect());
     FORMS.contains(&(size, canonical(moves, size)))
 }
 

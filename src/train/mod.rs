@@ -5,7 +5,7 @@ pub mod average;
 pub mod backprop;
 mod batch;
 pub mod bootstrap;
-mod data;
+pub mod data;
 pub mod dataset;
 mod embeddings;
 pub mod evolve;

@@ -1,13 +1,34 @@
-//! The program in `gpu/`, against the answers in `gpu/answers/`. `make -C gpu check` runs these.
+//! The program in `gpu/`, against the engine. `make -C gpu check` runs these.
 
-use std::{env, fs, process::Command};
+use std::{env, fs, ops::Range, path::PathBuf, process::Command};
 
-use tengen::internals::net::{Shape, Weights};
+use tengen::internals::{
+    backprop::Backprop,
+    data,
+    dataset::Dataset,
+    game::{Game, League},
+    net::{Evaluator, Net, Weights},
+    pattern::{Board, Threat},
+    position_of,
+};
 
 use crate::Desk;
 
-const NET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/v3.net");
+const OLD_NET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/v3.net");
 const ANSWERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/gpu/answers");
+
+/// A desk with `a.games` from the engine's self-play, and `a.net` of the program's shape.
+fn desk_with(selfplay: &str) -> (Desk, Weights) {
+    let desk = Desk::new();
+    fs::copy(
+        env::var_os("TENGEN_GPU_NET").expect("TENGEN_GPU_NET names a net"),
+        desk.path("a.net"),
+    )
+    .unwrap();
+    desk.run(&format!("selfplay {selfplay} --net a.net --out a.games"));
+    let weights = Weights::load(&desk.path("a.net")).unwrap();
+    (desk, weights)
+}
 
 /// What the program prints, or its error.
 fn gpu(desk: &Desk, arguments: &str) -> Result<String, String> {
@@ -16,7 +37,7 @@ fn gpu(desk: &Desk, arguments: &str) -> Result<String, String> {
     let words = arguments.split(' ').map(|word| word.replace("ANSWERS", ANSWERS));
     command.current_dir(desk.path("")).args(words);
     if !arguments.contains("--net") {
-        command.args(["--net", NET]);
+        command.args(["--net", "a.net"]);
     }
     let output = command.output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
@@ -29,69 +50,129 @@ fn numbers(text: &str) -> Vec<f32> {
 
 #[test]
 #[ignore = "needs gpu/ built"]
-fn the_search_gives_the_stored_moves_and_scores_with_a_net_of_either_version() {
+fn the_search_gives_the_stored_moves_and_scores_with_an_old_net_of_either_version() {
     let desk = Desk::new();
-    let (v3, version_and_shape) = (fs::read(NET).unwrap(), [4, 32, 32, 32].map(u32::to_le_bytes));
-    desk.write("v4.net", [&v3[..8], version_and_shape.as_flattened(), &v3[12..]].concat());
-    for net in ["", " --net v4.net"] {
-        let counts =
-            numbers(&gpu(&desk, &format!("replay ANSWERS/search.games --nodes 400{net}")).unwrap());
+    let (v3, version_and_shape) =
+        (fs::read(OLD_NET).unwrap(), [4, 32, 32, 32].map(u32::to_le_bytes));
+    for net in [[&v3[..8], version_and_shape.as_flattened(), &v3[12..]].concat(), v3] {
+        desk.write("a.net", net);
+        let counts = numbers(&gpu(&desk, "replay ANSWERS/search.games --nodes 400").unwrap());
         assert!(counts[1] > 100.0 && counts[0] == counts[1], "{counts:?}");
     }
 }
 
 #[test]
 #[ignore = "needs gpu/ built"]
-fn the_trainer_finds_the_stored_loss_and_the_engine_reads_what_the_program_writes() {
-    let desk = Desk::new();
-    let output = gpu(&desk, "train ANSWERS/loss.games --positions 0 --out a.net").unwrap();
-    let losses = numbers(output.lines().next().unwrap());
-    let is_close = |(ours, stored): (&f32, f32)| (ours - stored).abs() < 1e-3;
-    assert!(
-        losses.len() == 3 && losses.iter().zip([0.5823, 1.4466, 0.4274]).all(is_close),
-        "{losses:?}"
-    );
-
-    gpu(&desk, "selfplay --turns 40 --nodes 40 --out a.games").unwrap();
-    assert_eq!(desk.warnings("train a.games --net a.net --out b.net"), "");
+fn the_net_gives_the_engines_integers() {
+    let ((desk, weights), mut total) = (desk_with("--games 10 --nodes 100"), 0);
+    data::read_all(&[desk.path("a.games")], |game| {
+        let League { rule, size } = game.league;
+        let (net, root) = (Net::new(&weights, rule), Game::from_moves(rule, size, &game.opening)?);
+        let (mut evaluator, mut board) =
+            (Evaluator::new(&net, position_of(&root)), Board::new(position_of(&root)));
+        for turn in &game.turns {
+            if !board.has(!board.to_move(), Threat::Five) {
+                let hidden = evaluator.hidden(&board);
+                let outputs = evaluator.evaluation(&hidden);
+                total += outputs.value.abs() + outputs.fall.abs() + outputs.rise.abs();
+            }
+            evaluator.play(turn.played, board.to_move());
+            board.play(turn.played);
+        }
+        Ok(())
+    })
+    .unwrap();
+    let counts = numbers(&gpu(&desk, "replay a.games --nodes 1").unwrap());
+    assert!(counts[1] > 100.0 && counts[2] == total as f32, "{counts:?} against {total}");
 }
 
 #[test]
 #[ignore = "needs gpu/ built"]
-fn the_trainer_takes_the_stored_step() {
-    const STRIDE: usize = 16;
-    let desk = Desk::new();
-    // The stored step was of 163 samples, in the middle of its warm-up and of its cosine.
-    let turns = numbers(&gpu(&desk, "replay ANSWERS/step.games --nodes 1").unwrap())[1];
-    let settings = format!("--positions {turns} --batch {turns} --rate {}", 163.0 / 5120.0);
-    gpu(&desk, &format!("train ANSWERS/step.games {settings} --out a.net")).unwrap();
+fn the_trainer_finds_the_engines_losses_and_the_engine_reads_what_the_program_writes() {
+    let (desk, _) = desk_with("--games 235 --nodes 40");
+    let engine = desk.run("train a.games --net a.net --passes 0 --out b.net");
+    let program = gpu(&desk, "train a.games --positions 0 --out c.net").unwrap();
+    let [engine, program] = [engine, program].map(|text| numbers(&text));
+    let is_close = |(ours, theirs): (&f32, &f32)| (ours - theirs).abs() < 3e-4;
+    assert!(
+        program[4..6] == engine[..2] && program.iter().zip(&engine[2..6]).all(is_close),
+        "{program:?} against {engine:?}"
+    );
+    assert!(fs::read(desk.path("b.net")).unwrap() == fs::read(desk.path("c.net")).unwrap());
 
-    let [before, after] =
-        [NET.into(), desk.path("a.net")].map(|path| Weights::load(&path).unwrap());
-    let (shape, stored) = (Shape::SMALLEST, fs::read(format!("{ANSWERS}/step.bin")).unwrap());
-    let rows = (shape.window_rows().start..shape.row_count())
-        .filter(|&row| !shape.is_of_focus(row) && !shape.is_of_draw(row));
-    let sampled = rows.step_by(STRIDE).zip(stored.chunks(32));
-    for rows in [shape.window_rows(), shape.shared_rows(), shape.bucket_rows()] {
-        let (mut both, mut ours, mut theirs) = (0.0, 0.0, 0.0);
-        for (row, stored) in sampled.clone().filter(|(row, _)| rows.contains(row)) {
-            for (lane, &stored) in stored.iter().enumerate() {
-                let (step, stored) =
-                    (after.rows[row][lane] - before.rows[row][lane], f32::from(stored as i8));
-                (both, ours, theirs) =
-                    (both + step * stored, ours + step * step, theirs + stored * stored);
-            }
-        }
-        let cosine = both / (ours * theirs).sqrt();
-        assert!(cosine > 0.98, "rows {rows:?}: {cosine}");
+    gpu(&desk, "selfplay --turns 1 --nodes 10 --out b.games").unwrap();
+    assert_eq!(desk.warnings("train b.games --net c.net --out d.net"), "");
+}
+
+/// The engine's gradient over a file of one league's games, and the count of its samples.
+fn gradient_of(weights: &Weights, games: PathBuf) -> (Weights, usize) {
+    let dataset = Dataset::load(&[games]).unwrap();
+    let (&league, samples) = dataset.training.first_key_value().unwrap();
+    let samples: Vec<_> = (0..samples.len()).map(|index| samples.get(index)).collect();
+    let mut gradient = Weights::zeroed(weights.shape());
+    Backprop::new(weights.shape(), None).run(weights, league, &samples, Some(&mut gradient));
+    (gradient, samples.len())
+}
+
+/// Between how some rows fell from one net to another, and what `expected` makes of their slopes.
+fn cosine(nets: [&Weights; 3], rows: Range<usize>, expected: fn(f32) -> f32) -> f32 {
+    let [before, after, slopes] = nets.map(|net| net.rows[rows.clone()].as_flattened());
+    let (mut both, mut ours, mut theirs) = (0.0, 0.0, 0.0);
+    for ((before, after), &slope) in before.iter().zip(after).zip(slopes) {
+        let (step, expected) = (before - after, expected(slope));
+        both += step * expected;
+        (ours, theirs) = (ours + step * step, theirs + expected * expected);
     }
+    both / (ours * theirs).sqrt()
+}
+
+#[test]
+#[ignore = "needs gpu/ built"]
+fn the_first_step_is_adams_along_the_engines_gradient() {
+    let (desk, before) = desk_with("--games 5 --nodes 100 --league renju");
+    let (gradient, count) = gradient_of(&before, desk.path("a.games"));
+    gpu(&desk, &format!("train a.games --positions 1 --batch {count} --rate 0.03 --out b.net"))
+        .unwrap();
+    let (after, shape) = (Weights::load(&desk.path("b.net")).unwrap(), before.shape());
+    let strips = shape.layers().flat_map(|layer| (0..layer.strips).map(move |at| layer.strip(at)));
+    let in_block = strips.chain([shape.class_rows(), shape.output_rows()]);
+    let shared = shape.shared_rows().start;
+    let parts = in_block.map(|rows| shared + rows.start..shared + rows.end);
+    for rows in parts.chain([shape.window_rows()]) {
+        let adam = |slope: f32| slope / (slope.abs() + 0.01);
+        let cosine = cosine([&before, &after, &gradient], rows.clone(), adam);
+        assert!(cosine > 0.999, "rows {rows:?}: {cosine}");
+    }
+}
+
+/// One sample's gradient has a single axis on each side, where Adam alone would go by its signs,
+/// at a cosine of about 0.7.
+#[test]
+#[ignore = "needs gpu/ built"]
+fn later_steps_follow_the_gradients_axes() {
+    let (desk, start) = desk_with("--games 1 --nodes 100");
+    let mut writer = data::Writer::open(&desk.path("b.games"), |_| Ok(())).unwrap();
+    data::read_all(&[desk.path("a.games")], |mut game| {
+        game.turns.truncate(1);
+        writer.append(&game)
+    })
+    .unwrap();
+    let (gradient, _) = gradient_of(&start, desk.path("b.games"));
+    let [first, last] = [1, 5].map(|steps| {
+        let settings = format!("--positions {steps} --batch 1 --rate 0.005 --out {steps}.net");
+        gpu(&desk, &format!("train b.games {settings}")).unwrap();
+        Weights::load(&desk.path(&format!("{steps}.net"))).unwrap()
+    });
+    let (shared, rows) = (start.shape().shared_rows().start, start.shape().first_layer().strip(0));
+    let rows = shared + rows.start..shared + rows.end;
+    let cosine = cosine([&first, &last, &gradient], rows, |slope| slope);
+    assert!(cosine > 0.82, "{cosine}");
 }
 
 #[test]
 #[ignore = "needs gpu/ built"]
 fn damaged_games_are_refused_and_no_file_is_overwritten() {
-    let desk = Desk::new();
-    desk.run("selfplay --games 1 --nodes 10 --out a.games");
+    let (desk, _) = desk_with("--games 1 --nodes 10");
     let mut bytes = fs::read(desk.path("a.games")).unwrap();
     bytes[36] = 99;
     desk.write("b.games", bytes);
