@@ -79,6 +79,7 @@ pub struct Samples {
 }
 
 impl Samples {
+    #[expect(clippy::len_without_is_empty, reason = "nothing asks")]
     pub fn len(&self) -> usize {
         self.packed.len()
     }
