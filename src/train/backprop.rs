@@ -101,7 +101,8 @@ mod tests {
         game::Game,
         jobs::shard::item_rng,
         net::{
-            Evaluation, Evaluator, Net, POLICY_UNIT, VALUE_UNIT,
+            Evaluation, Evaluator, Net, POLICY_UNIT, VALUE_UNIT, WIDTH,
+            focus::Focus,
             groups::{HALF, PAIRS},
             simd::POINT_ONE,
         },
@@ -298,11 +299,18 @@ mod tests {
     fn the_shipped_net_plays_as_it_was_trained() {
         let mut weights = Weights::clone(&Weights::embedded());
         assert_close_on_average("shipped", &weights);
-        // A point's pairs are rounded again in play, and this net's query magnifies that.
+        // A point's pairs are rounded again in play, and this net's query and foci magnify that.
         let (shape, layer) = (weights.shape(), weights.shape().query_layer());
         for start in shape.blocks() {
             for row in (0..layer.strips).flat_map(|strip| layer.strip(strip)) {
                 weights.rows[start + row][PAIRS * HALF..][..HALF].fill(0.0);
+            }
+            for layer in Focus::ALL.map(|focus| shape.focus_layer(focus)) {
+                for view in (0..layer.strips)
+                    .flat_map(|strip| layer.strip(strip).step_by(WIDTH).take(layer.inputs / WIDTH))
+                {
+                    weights.rows[start + view + PAIRS * HALF..][..HALF].fill([0.0; WIDTH]);
+                }
             }
         }
         assert_always_close_once_snapped("shipped", weights);

@@ -11,8 +11,9 @@ use tengen::internals::{
 
 use crate::{cases, oracle, rng};
 
-/// The means of some measures over even caro openings of this many stones.
+/// The means of some measures over `count` even caro openings of this many stones.
 fn means<const N: usize>(
+    count: u64,
     stones: usize,
     mut measure: impl FnMut(&mut Engine, &Position) -> [i32; N],
 ) -> [i32; N] {
@@ -23,7 +24,7 @@ fn means<const N: usize>(
         engine.forget();
         measure(&mut engine, position_of(&game))
     };
-    let values: Vec<_> = cases(24).map(of_opening).collect();
+    let values: Vec<_> = cases(count).map(of_opening).collect();
     std::array::from_fn(|which| {
         values.iter().map(|all| all[which]).sum::<i32>() / values.len() as i32
     })
@@ -38,7 +39,8 @@ fn line(engine: &mut Engine, position: &Position, weight: i32, nodes: u64) -> Li
 #[test]
 fn either_colour_steers_away_from_a_draw_or_towards_it() {
     for stones in [8, 9] {
-        let [gap] = means(stones, |engine, position| {
+        // One opening's gap strays by over twice the mean.
+        let [gap] = means(192, stones, |engine, position| {
             let [timid, bold] = [-400, 400].map(|weight| {
                 let after = (0..24).fold(position.clone(), |before, ply| {
                     let weight = if ply % 2 == 0 { weight } else { 0 };
@@ -58,7 +60,7 @@ fn either_colour_steers_away_from_a_draw_or_towards_it() {
 #[test]
 fn the_bonus_reaches_neither_a_score_nor_a_later_search_without_it() {
     for (stones, weight) in [(8, 400), (9, 400), (8, -400)] {
-        let [reported, later] = means(stones, |engine, position| {
+        let [reported, later] = means(24, stones, |engine, position| {
             let plain = line(engine, position, 0, 500).score;
             engine.forget();
             [(weight, 3000), (0, 100)]

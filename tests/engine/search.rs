@@ -142,7 +142,10 @@ fn a_win_that_comes_after_the_draw_is_none() {
     // Black has a double three to play, and white delays with two fours: nine plies from eight stones.
     let position = position(Rule::Standard, "h8a1i8c1j9e1j10o15");
     let score = |draw_at| {
-        engine().think(&position, &Limits { draw_at, ..Limits::nodes(5000) }, &()).unwrap().score()
+        engine()
+            .think(&position, &Limits { draw_at, ..Limits::nodes(50_000) }, &())
+            .unwrap()
+            .score()
     };
     assert_eq!(score(Some(17)), Score::win_in(9));
     assert_eq!(score(Some(16)), Score::EVEN);
