@@ -1,5 +1,6 @@
 // Each warp finds one sample's loss and gradient.
 
+#include "record.h"
 #include "trunk.h"
 #include "vcf.h"
 
@@ -15,17 +16,6 @@ __device__ inline void add_loss(double& sum, float more) {
         atomicAdd(&sum, double(more));
     }
 }
-
-// A sample, in its game.
-struct Record {
-    const GameHeader& header;
-    const u16* opening = reinterpret_cast<const u16*>(&header) + HEADER_WORDS;
-    const Turn* turns = reinterpret_cast<const Turn*>(opening + header.opening);
-
-    __device__ Point move(int stone) const {
-        return from_word(stone < header.opening ? opening[stone] : turns[stone - header.opening].played);
-    }
-};
 
 __device__ inline Record set_up(const RuleTables* tables, Rule rule, const u16* words, Sample sample) {
     const Record game = {*reinterpret_cast<const GameHeader*>(words + sample.game)};

@@ -1,5 +1,6 @@
 // Each warp starts games, as src/train/selfplay.rs plays them, until enough turns are searched.
 
+#include "record.h"
 #include "search.h"
 #include "starts.h"
 
@@ -122,13 +123,12 @@ KERNEL void self_play(const __grid_constant__ SelfPlayJob job) {
 KERNEL void replay(const __grid_constant__ ReplayJob job) {
     begin_searches(job.search);
     for (u32 number = blockIdx.x; number < job.games; number += gridDim.x) {
-        const u16* words = job.words + job.starts[number];
-        const GameHeader header = *reinterpret_cast<const GameHeader*>(words);
-        const auto* turns = reinterpret_cast<const Turn*>(words + HEADER_WORDS + header.opening);
-        set_up(job.search.tables, job.search.rule, scramble(number), header.opening,
-               [=](int stone) { return from_word(words[HEADER_WORDS + stone]); });
+        const Record game = {*reinterpret_cast<const GameHeader*>(job.words + job.starts[number])};
+        const Turn* turns = game.turns;
+        set_up(job.search.tables, job.search.rule, scramble(number), game.header.opening,
+               [&](int stone) { return game.move(stone); });
         LastMoves moves = {};
-        for (int turn = 0; turn < header.turns && verdict() == 0; turn++) {
+        for (int turn = 0; turn < game.header.turns && verdict() == 0; turn++) {
             if (!has(mover() ^ 1, Threat::FIVE)) {
                 compute_hidden(moves);
                 const auto [value, fall, rise] = evaluate(moves);

@@ -163,7 +163,7 @@ void add_games(Games& games, const std::string& path) {
         });
         require(league != LEAGUES.end(), path, "a game is of none of the five leagues");
         require(header.opening + header.turns <= header.width * header.height, path, "a game is damaged");
-        const std::size_t end = start + HEADER_WORDS + header.opening + std::size_t(3) * header.turns;
+        const std::size_t end = start + length_of(header);
         if (end > games.words.size()) {
             break;
         }

@@ -89,7 +89,7 @@ struct Play {
         const std::vector<u16> played = words.read(done.words);
         for (const u16* game = played.data(); game < played.data() + played.size();) {
             const auto& header = *reinterpret_cast<const GameHeader*>(game);
-            const u16* end = game + HEADER_WORDS + header.opening + std::ptrdiff_t(3) * header.turns;
+            const u16* end = game + length_of(header);
             if (!books.contain(header)) {
                 games.insert(games.end(), game, end);
             }

@@ -47,8 +47,8 @@ class Block(nn.Module):
 class Teacher(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        # Every convolution's weights are in one stack, for Muon to step together.
         self.gains = nn.Parameter(first_gains())
+        # Every convolution's weights are in one stack, for Muon to step together.
         self.matrices = nn.Parameter(torch.randn(1 + 2 * BLOCKS, WIDTH, 9 * WIDTH) * 0.04)
         self.blocks = nn.ModuleList(Block(number % 2 == 1) for number in range(BLOCKS))
         self.points = nn.Linear(WIDTH, 8)
