@@ -77,7 +77,7 @@ struct ReplayJob {
 
 struct Sample {
     // The search settles a four or a VCF without the net. A quick game's scores and result teach nothing.
-    enum Kind : u8 { SETTLED, QUICK, DEEP };
+    enum Kind : u8 { SETTLED, QUICK, ORDINARY };
 
     // The word at which the game starts.
     u32 game;
@@ -99,16 +99,16 @@ struct SiftJob {
     Sample* samples;
 };
 
-// What the teacher makes of a turn. Fractions are of 65,535.
+// What the teacher makes of a turn. A fraction is of the most that its bits can hold.
 struct Lesson {
     struct Move {
         u16 point, share;
     } moves[31];
-    u16 is_deep, value;
+    u16 is_quick : 1, draw : 15, value;
 };
 
 struct Loss {
-    double value, policy, swing, draw, values, policies, deep;
+    double value, policy, swing, draw, values, policies, swings;
 };
 
 struct BatchJob {
@@ -187,6 +187,8 @@ template <int BOARD> void launch(int warps, const BatchJob& job);
 void compose(const ComposeJob& job);
 // Hands the gradients in `composed` on to the `weights` that it was made of, and clears them.
 void distribute(const ComposeJob& job);
+// Rounds the weights of a line with nothing on it, as src/train/rounding.rs does.
+void snap_empty_line(const ComposeJob& job);
 
 void launch(int warps, const ProductJob& job);
 void launch(int warps, const JacobiJob& job);

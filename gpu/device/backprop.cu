@@ -30,10 +30,13 @@ __device__ inline float judge_chance(float logit, float target, double& loss) {
 }
 
 // Adds to the loss, and sets the evaluation's slopes.
-__device__ inline void judge_outputs(const Record& game, Sample sample, Loss& loss) {
+__device__ inline void judge_outputs(const Record& game, Sample sample, const Lesson* lesson, Loss& loss) {
     slopes.evaluation[VALUE] = judge_chance(pass.evaluation[VALUE], sample.value, loss.value);
+    const float draw =
+        lesson != nullptr ? float(lesson->draw) / INT16_MAX : float(game.header.outcome == DRAW);
+    slopes.evaluation[DRAWN] = DRAW_WEIGHT * judge_chance(pass.evaluation[DRAWN], draw, loss.draw);
     add_loss(loss.values, 1);
-    if (sample.kind == Sample::DEEP) {
+    if (sample.kind == Sample::ORDINARY) {
         const float score = float(game.turns[sample.turn].score) / VALUE_UNIT;
         const float swing = fminf(fmaxf(score - pass.evaluation[VALUE], -GREATEST_SWING), GREATEST_SWING);
         for (int output = FALL; output <= RISE; output++) {
@@ -42,9 +45,7 @@ __device__ inline void judge_outputs(const Record& game, Sample sample, Loss& lo
             add_loss(loss.swing, slope * to_spare);
             slopes.evaluation[output] = SWING_WEIGHT * slope;
         }
-        slopes.evaluation[DRAWN] =
-            DRAW_WEIGHT * judge_chance(pass.evaluation[DRAWN], float(game.header.outcome == DRAW), loss.draw);
-        add_loss(loss.deep, 1);
+        add_loss(loss.swings, 1);
     }
     __syncwarp();
 }
@@ -122,7 +123,7 @@ ROOMY_KERNEL void backprop(const __grid_constant__ BatchJob job) {
     trunk_forward(net);
     peaks_forward(net);
     head_forward(net.heads[mover()], trunk.present);
-    judge_outputs(game, sample, *job.loss);
+    judge_outputs(game, sample, lesson, *job.loss);
     if (has_policy) {
         policy_forward(net);
         judge_policy({target.point, target.share / total_share}, *job.loss);

@@ -71,7 +71,16 @@ KERNEL void distribute_kernel(const __grid_constant__ ComposeJob job) {
     });
 }
 
+KERNEL void snap_kernel(const __grid_constant__ ComposeJob job) {
+    const int empty_shape = u16(job.tables->lines[0]);
+    share_out(SLANTS * POOL, [&](int index) {
+        const Entry entry((index / POOL * SHAPES + empty_shape) * POOL + index % POOL);
+        entry.parts(job, [](float& weight) { weight = roundf(weight * POINT_ONE) / POINT_ONE; });
+    });
+}
+
 } // namespace
 
 void compose(const ComposeJob& job) { run(compose_kernel, SWEEP_WARPS, job); }
 void distribute(const ComposeJob& job) { run(distribute_kernel, SWEEP_WARPS, job); }
+void snap_empty_line(const ComposeJob& job) { run(snap_kernel, 1, job); }

@@ -233,7 +233,7 @@ Games read_games(const std::vector<std::string>& paths) {
 }
 
 std::vector<Lesson> read_lessons(const std::string& path, const Games& games) {
-    auto lessons = read_file<std::vector<Lesson>>(path, "TENGENLS\1\0\0\0"s);
+    auto lessons = read_file<std::vector<Lesson>>(path, "TENGENLS\2\0\0\0"s);
     require(lessons.size() == games.turn_count, path, "its lessons are of other games");
     return lessons;
 }

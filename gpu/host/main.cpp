@@ -38,7 +38,9 @@ int main(int count, char** arguments) try {
                        "A teacher's targets for the same games, in the same order");
     trains->add_option("--seconds", options.seconds, "Hurry the schedule, so that it ends within this time")
         ->check(CLI::PositiveNumber);
-    trains->add_option("--trust", options.trust, "The teacher's share of a deep game's value targets")
+    trains
+        ->add_option("--trust", options.trust,
+                     "The teacher's share of the value's target, except in quick games")
         ->check(CLI::Range(0.0, 1.0));
     trains->add_option("--batch", options.batch, "Positions in a step, for each league that has games")
         ->check(CLI::Range(1, 1 << 20));

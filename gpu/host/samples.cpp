@@ -34,8 +34,8 @@ std::vector<Sample> all_turns(const Games& games, std::size_t league, bool are_h
             const float lambda = turn.played == turn.best && !is_proven ? LAMBDA : 0;
             next = (1 - lambda) * win_rate + lambda * (1 - next);
             const auto known_moves = u8(std::min((stones + number) % ROOT_SHARE, 2U));
-            samples.push_back(
-                {start, number, known_moves, Sample::DEEP, next, games.turns_before[league][game] + number});
+            samples.push_back({start, number, known_moves, Sample::ORDINARY, next,
+                               games.turns_before[league][game] + number});
         }
         stones += header.turns;
     }
@@ -49,12 +49,12 @@ void drop(std::vector<Sample>& samples, Sample::Kind kind) {
 
 float value_of(const Lesson& lesson) { return (float(lesson.value) + 0.5F) / (1 << 16); }
 
-// The teacher's value replaces a quick game's, and is blended with a deep one's.
+// The teacher's value replaces a quick game's, and is blended with an ordinary one's.
 void teach(std::vector<Sample>& samples, const std::vector<Lesson>& lessons, float trust) {
     for (Sample& sample : samples) {
         const Lesson& lesson = lessons[sample.lesson];
-        sample.kind = lesson.is_deep != 0 ? Sample::DEEP : Sample::QUICK;
-        sample.value += (lesson.is_deep != 0 ? trust : 1) * (value_of(lesson) - sample.value);
+        sample.kind = lesson.is_quick != 0 ? Sample::QUICK : Sample::ORDINARY;
+        sample.value += (lesson.is_quick != 0 ? 1 : trust) * (value_of(lesson) - sample.value);
     }
 }
 
@@ -91,7 +91,7 @@ Dataset::Dataset(const Games& games, const std::vector<Lesson>& lessons, float t
                 drop(samples, Sample::SETTLED);
             }
             if (!lessons.empty()) {
-                // Validation goes by the deep games' own targets.
+                // Validation goes by the ordinary games' own targets.
                 teach(samples, lessons, are_held_out ? 0 : trust);
                 if (are_held_out) {
                     drop(samples, Sample::QUICK);

@@ -18,7 +18,7 @@ struct Dataset {
     // The teacher's own value loss on the validation samples.
     double teacher_loss = 0;
 
-    // `trust` is the teacher's share of a deep game's value targets.
+    // `trust` is the teacher's share of an ordinary game's value targets.
     Dataset(const Games& games, const std::vector<Lesson>& lessons, float trust, const RuleTables* tables,
             u32 seed);
 };

@@ -12,16 +12,16 @@
 
 namespace {
 
-constexpr double WARM_UP = 100;
+constexpr double WARM_UP = 100, SNAP_FROM = 0.5;
 // Of the gradient. With one, training takes twice as long.
 constexpr int COPIES = 16;
 
 void report(const char* label, const OnDevice<Loss>& on_device) {
     const Loss loss = on_device.read()[0];
     const double values = std::max(loss.values, 1.0), policies = std::max(loss.policies, 1.0),
-                 deep = std::max(loss.deep, 1.0);
+                 swings = std::max(loss.swings, 1.0);
     std::printf("%s: value %.4f, policy %.4f, swing %.4f, draw %.4f\n", label, loss.value / values,
-                loss.policy / policies, loss.swing / deep, loss.draw / deep);
+                loss.policy / policies, loss.swing / swings, loss.draw / values);
 }
 
 struct Trainer {
@@ -67,6 +67,11 @@ struct Trainer {
             seen += find_gradient(dataset, loss.get());
             optimiser.step(
                 float(options.rate * std::min(step / WARM_UP, 1.0) * (1 + std::cos(M_PI * done)) / 2));
+            if (done > SNAP_FROM) {
+                for (const Samples& samples : dataset.training) {
+                    snap_empty_line(samples.league.composition(tables, weights.get(), nullptr, 0));
+                }
+            }
             time = std::chrono::steady_clock::now() - start;
         }
         report("training", loss);

@@ -14,14 +14,14 @@ from muon import Muon
 from resnet import Teacher, losses
 from torch import Tensor
 
-LESSONS_HEADER = b"TENGENLS\1\0\0\0"
-# A lesson is `Lesson` of shared.h: this many moves, and then the value.
+LESSONS_HEADER = b"TENGENLS\2\0\0\0"
+# A lesson is `Lesson` of shared.h: this many moves, and then the draw and the value.
 LESSON_MOVES = 31
 # Below this win rate no move is better than another.
 HOPELESS = 0.02
 # Of the losses, in their order.
-WEIGHTS = (1.0, 1.5, 0.5, 0.1)
-RATE, DECAY, WARM_UP_STEPS, REPORTS = 2e-3, 0.05, 200, 10
+WEIGHTS = (0.5, 1.0, 1.5, 0.5, 0.1)
+DECAY, WARM_UP_STEPS, REPORTS = 0.05, 200, 10
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 BATCH = 1024 if DEVICE.type == "cuda" else 8
@@ -69,7 +69,7 @@ class Classroom:
         best = torch.where(best < 0, -1, boards.places[orientation, best])
         is_deep = boards.positions.turn[chosen] < self.deep_turns
         outputs = self.teacher(self.table, is_deep, rule, stones, numbers)
-        return losses(outputs, numbers - stones, boards.positions.values[chosen], best)
+        return losses(outputs, numbers - stones, boards.positions.chances[chosen], best)
 
     def draw(self, held_out: bool, batches: int) -> list[tuple[Boards, Tensor]]:
         """Up to so many batches, each of one size. Deep games count twice, or alone if held out."""
@@ -77,7 +77,8 @@ class Classroom:
         for boards in self.sizes:
             own = boards.usable[boards.positions.is_held_out[boards.usable] == held_out]
             deep = own[boards.positions.turn[own] < self.deep_turns]
-            own = deep if held_out else torch.cat([own, deep])
+            if len(deep) < len(own):
+                own = deep if held_out else torch.cat([own, deep])
             own = own[torch.randperm(len(own), device=DEVICE)[: len(own) // BATCH * BATCH]]
             drawn += [(boards, batch) for batch in own.view(-1, BATCH)]
         random.shuffle(drawn)
@@ -87,9 +88,9 @@ class Classroom:
         if batches:
             mean = torch.stack([self.judge(*batch).detach() for batch in batches]).mean(0)
             figures = " ".join(f"{loss:.4f}" for loss in mean.tolist())
-            print(f"{label}: values, policy and moves to come: {figures}", flush=True)
+            print(f"{label}: draw, values, policy and moves to come: {figures}", flush=True)
 
-    def train(self, seconds: float) -> None:
+    def train(self, seconds: float, peak_rate: float) -> None:
         weights, named = torch.tensor(WEIGHTS, device=DEVICE), dict(self.teacher.named_parameters())
         # A recorded step reads these two afresh.
         rate = torch.zeros((), device=DEVICE)
@@ -126,16 +127,16 @@ class Classroom:
                 if done * REPORTS > reports + 1:
                     reports += 1
                     self.report(f"after {steps * BATCH} positions", sample)
-                rate.fill_(RATE * min(steps / WARM_UP_STEPS, 1, (1 - done) / 0.7))
+                rate.fill_(peak_rate * min(steps / WARM_UP_STEPS, 1, (1 - done) / 0.7))
                 chosen.copy_(batch)
                 step_of[boards]()
         raise SystemExit("error: there are too few positions to train on")
 
     @torch.no_grad()
-    def teach(self, real_files: int) -> Tensor:
+    def teach(self, ordinary_files: int) -> Tensor:
         """A lesson for every turn, as if its game were deep. Those that face a four stay empty.
 
-        The files after the first `real_files` are of quick games.
+        The files after the first `ordinary_files` are of quick games.
         """
         shape = (sum(self.turn_counts), LESSON_MOVES + 1, 2)
         lessons = torch.zeros(shape, dtype=torch.int16, device=DEVICE)
@@ -147,24 +148,26 @@ class Classroom:
                 chosen = part[rows % len(part)]
                 orientation, turn = orientations(chosen), boards.positions.turn[chosen]
                 view = boards.view(chosen, orientation)
-                values, policy, _ = self.teacher(self.table, is_deep, *view)
-                value = values[:, -1:].sigmoid()
+                logits, policy, _ = self.teacher(self.table, is_deep, *view)
+                draw, value = logits[:, :1].sigmoid(), logits[:, -1:].sigmoid()
                 shares, places = sample_moves(policy.softmax(1))
                 points = boards.points[orientation[:, None], places]
-                words = torch.cat(
-                    [points % side + points // side * 256, torch.zeros_like(turn)[:, None]], 1
-                )
+                draw_word = (draw * 0x7FFF).round().long() << 1
+                words = torch.cat([points % side + points // side * 256, draw_word], 1)
                 fractions = torch.cat([shares * (value > HOPELESS), value], 1) * 0xFFFF
                 lessons[turn] = torch.stack([words, fractions.round().long()], -1).short()
-        lessons[: sum(self.turn_counts[:real_files]), LESSON_MOVES, 0] = 1
+        lessons[sum(self.turn_counts[:ordinary_files]) :, LESSON_MOVES, 0] |= 1
         return lessons
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="teacher", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
-    train = commands.add_parser("train", help="train a teacher from scratch")
+    train = commands.add_parser("train", help="train a teacher")
     train.add_argument("--seconds", type=float, required=True, help="how long to train")
+    train.add_argument("--rate", type=float, default=2e-3, help="the peak learning rate")
+    train.add_argument("--teacher", type=Path, help="one to start from")
+    train.set_defaults(quick=[])
     teach = commands.add_parser("teach", help="write a lesson for each turn of the games")
     teach.add_argument("--teacher", type=Path, required=True)
     teach.add_argument("--quick", type=Path, nargs="*", default=[], help="games to label only")
@@ -179,13 +182,13 @@ def main() -> None:
     if options.out.exists():
         parser.error(f"{options.out} already exists")
 
+    room = Classroom(options.tables, options.games, options.shallow + options.quick)
+    if options.teacher is not None:
+        room.teacher.load_state_dict(torch.load(options.teacher, map_location=DEVICE))
     if options.command == "train":
-        room = Classroom(options.tables, options.games, options.shallow)
-        room.train(options.seconds)
+        room.train(options.seconds, options.rate)
         torch.save(room.teacher.half().state_dict(), options.out)
     else:
-        room = Classroom(options.tables, options.games, options.shallow + options.quick)
-        room.teacher.load_state_dict(torch.load(options.teacher, map_location=DEVICE))
         lessons = room.teach(len(options.games + options.shallow)).cpu().numpy()
         print(f"{len(lessons)} lessons", flush=True)
         with options.out.open("xb") as file:

@@ -31,7 +31,8 @@ class Positions:
     stones: Tensor
     # The search's move, or -1 if the position is lost.
     best: Tensor
-    values: Tensor
+    # Whether the game was drawn, and then the value's targets.
+    chances: Tensor
     # The turn's place among all that were read.
     turn: Tensor
     is_held_out: Tensor
@@ -96,7 +97,7 @@ def unpack(side: int, words: Tensor, start: Tensor, first_turn: Tensor) -> Posit
         game=game,
         stones=stones,
         best=torch.where(score > -PROVEN, best, -1)[is_turn],
-        values=values[is_turn],
+        chances=torch.cat([(outcome[game] == 0).float(), values[is_turn]], 1),
         turn=first_turn[game] + stones - opening[game, 0],
         is_held_out=(name % VALIDATION_SHARE == VALIDATION_SHARE - 1)[game],
     )

@@ -53,7 +53,7 @@ class Teacher(nn.Module):
         self.blocks = nn.ModuleList(Block(number % 2 == 1) for number in range(BLOCKS))
         self.points = nn.Linear(WIDTH, 8)
         self.value = nn.Sequential(
-            nn.Linear(2 * WIDTH, 2 * WIDTH), nn.ReLU(), nn.Linear(2 * WIDTH, len(LAMBDAS))
+            nn.Linear(2 * WIDTH, 2 * WIDTH), nn.ReLU(), nn.Linear(2 * WIDTH, 1 + len(LAMBDAS))
         )
 
     def kernels(self) -> list[Tensor]:
@@ -66,7 +66,7 @@ class Teacher(nn.Module):
     def forward(
         self, table: Tensor, is_deep: Tensor, rule: Tensor, stones: Tensor, numbers: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """Logits: of the values, of the policy, and that each side soon plays at each point.
+        """Logits: of the draw and the values, of the policy, and of each side's moves to come.
 
         They are of a deep game or of a shallow one, as asked.
         """
@@ -83,16 +83,16 @@ class Teacher(nn.Module):
 
 
 def losses(
-    outputs: tuple[Tensor, Tensor, Tensor], ahead: Tensor, values: Tensor, best: Tensor
+    outputs: tuple[Tensor, Tensor, Tensor], ahead: Tensor, chances: Tensor, best: Tensor
 ) -> Tensor:
-    """Of each value, the policy and the moves to come. `ahead` is the plies until each point's."""
-    value_logits, policy, soon = outputs
+    """Of each chance, the policy and the moves to come. `ahead` is the plies until each point's."""
+    logits, policy, soon = outputs
     is_soon = (ahead >= 0) & (ahead < HORIZON)
     targets = torch.stack([is_soon & (ahead % 2 == side) for side in range(2)], -1)
     entropy = functional.binary_cross_entropy_with_logits
     return torch.cat(
         [
-            entropy(value_logits, values, reduction="none").mean(0),
+            entropy(logits, chances, reduction="none").mean(0),
             functional.cross_entropy(policy, best, ignore_index=-1)[None],
             entropy(soon, targets.float(), reduction="none").sum((1, 2, 3)).mean()[None] / HORIZON,
         ]

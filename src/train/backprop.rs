@@ -104,10 +104,9 @@ mod tests {
             Evaluation, Evaluator, Net, POLICY_UNIT, VALUE_UNIT, WIDTH,
             focus::Focus,
             groups::{HALF, PAIRS},
-            simd::POINT_ONE,
         },
         pattern::Board,
-        train::{dataset::tests::one_game, head::add_scaled, reshape::reshaped},
+        train::{dataset::tests::one_game, head::add_scaled, reshape::reshaped, rounding::snap},
     };
 
     /// Each dimension grown alone, and then all together.
@@ -245,11 +244,11 @@ mod tests {
 
     /// Makes every row of a pattern exact in play's fixed point.
     fn snapped(mut weights: Weights) -> Weights {
-        let (shape, one) = (weights.shape(), POINT_ONE as f32);
+        let shape = weights.shape();
         let classes =
             shape.blocks().flat_map(|start| shape.class_rows().map(move |row| start + row));
         for row in shape.pattern_rows().chain(shape.window_rows()).chain(classes) {
-            weights.rows[row] = weights.rows[row].map(|value| (value * one).round() / one);
+            snap(&mut weights.rows[row]);
         }
         weights
     }

@@ -20,6 +20,7 @@ mod optimiser;
 mod plot;
 pub mod priority;
 pub mod reshape;
+mod rounding;
 pub mod selfplay;
 mod soap;
 #[cfg(feature = "tune")]

@@ -12,6 +12,7 @@ use super::{
     dataset::{self, ByLeague, Dataset, Samples},
     loss::Loss,
     optimiser::Optimiser,
+    rounding::{EmptyLine, SNAP_FROM},
 };
 use crate::{
     engine::thread_pool,
@@ -75,6 +76,7 @@ impl<'a> Trainer<'a> {
         let batch_size = (count / STEPS_WANTED).clamp(SMALLEST_BATCH, largest);
         let (total, mut seen) = (count as u64 * u64::from(schedule.passes), 0);
         let mut optimiser = Optimiser::new(weights.shape());
+        let empty_line = EmptyLine::new(weights.shape());
         progress.set_length(total);
         for pass in 1..=schedule.passes {
             let (rng, mut loss) = (&mut item_rng(schedule.seed, pass.into()), Loss::default());
@@ -86,9 +88,12 @@ impl<'a> Trainer<'a> {
                 let latest = self.run(weights, league, &dataset.training[&league], batch, true);
                 loss = [loss, latest].into_iter().sum();
                 let warmth = ((seen - schedule.done) as f32 / batch_size as f32 / WARM_UP).min(1.0);
-                let cosine = (1.0 + (PI * seen as f32 / total as f32).cos()) / 2.0;
-                let rate = schedule.rate * warmth * cosine;
+                let done = seen as f32 / total as f32;
+                let rate = schedule.rate * warmth * (1.0 + (PI * done).cos()) / 2.0;
                 self.pool.install(|| optimiser.step(weights, &mut self.gradients, rate));
+                if done > SNAP_FROM {
+                    empty_line.snap(weights);
+                }
                 progress.set_position(seen);
                 progress.set_message(loss.to_string());
                 checkpoint(weights, Milestone::Step(seen))?;

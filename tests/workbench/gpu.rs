@@ -6,13 +6,13 @@ use tengen::internals::{
     backprop::Backprop,
     data,
     dataset::Dataset,
-    game::{Game, League},
+    game::{Game, League, Outcome, Rule},
     net::{Evaluator, Net, Weights},
     pattern::{Board, Threat},
     position_of,
 };
 
-use crate::Desk;
+use crate::{Desk, training::empty_lines_error};
 
 const OLD_NET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/v3.net");
 const ANSWERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/gpu/answers");
@@ -104,6 +104,47 @@ fn the_trainer_finds_the_engines_losses_and_the_engine_reads_what_the_program_wr
     assert_eq!(desk.warnings("train b.games --net c.net --out d.net"), "");
 }
 
+/// A lesson for each turn of `a.games`, all of whose policy is on the search's move.
+fn lessons(desk: &Desk, is_quick: bool, draw: fn(Outcome) -> bool) -> Vec<u8> {
+    let mut bytes = b"TENGENLS\x02\0\0\0".to_vec();
+    data::read_all(&[desk.path("a.games")], |game| {
+        for turn in &game.turns {
+            let mut words = [0; 64];
+            words[0] = u16::from_le_bytes([turn.best.x() as u8, turn.best.y() as u8]);
+            words[1] = u16::MAX;
+            words[62] = u16::from(is_quick) + u16::from(draw(game.outcome)) * (u16::MAX - 1);
+            bytes.extend(words.into_iter().flat_map(u16::to_le_bytes));
+        }
+        Ok(())
+    })
+    .unwrap();
+    bytes
+}
+
+#[test]
+#[ignore = "needs gpu/ built"]
+fn a_lesson_sets_the_draw_and_its_share_of_the_value_and_a_quick_game_teaches_no_swing() {
+    let (desk, _) = desk_with("--games 3 --nodes 40 --league caro");
+    let losses = |more: &str| -> [f32; 4] {
+        let text = gpu(&desk, &format!("train a.games --positions 1 --batch 50 {more}")).unwrap();
+        fs::remove_file(desk.path("b.net")).unwrap();
+        let line = text.lines().find(|line| line.starts_with("training")).unwrap();
+        numbers(line).try_into().unwrap()
+    };
+    let own = losses("--out b.net");
+    let changes = |lessons: Vec<u8>, trust: f32| {
+        desk.write("lessons", lessons);
+        let taught = losses(&format!("--lessons lessons --trust {trust} --out b.net"));
+        (taught, [0, 1, 2, 3].map(|loss| (taught[loss] - own[loss]).abs() > 1e-3))
+    };
+    let true_draw = |outcome| outcome == Outcome::Draw;
+    assert_eq!(changes(lessons(&desk, false, true_draw), 0.0).1, [false; 4]);
+    let contrary = lessons(&desk, false, |outcome| outcome != Outcome::Draw);
+    assert_eq!(changes(contrary, 1.0).1, [true, false, false, true]);
+    let (quick, changed) = changes(lessons(&desk, true, true_draw), 0.0);
+    assert_eq!((quick[2], changed), (0.0, [true, false, true, false]));
+}
+
 /// The engine's gradient over a file of one league's games, and the count of its samples.
 fn gradient_of(weights: &Weights, games: PathBuf) -> (Weights, usize) {
     let dataset = Dataset::load(&[games]).unwrap();
@@ -167,6 +208,16 @@ fn later_steps_follow_the_gradients_axes() {
     let rows = shared + rows.start..shared + rows.end;
     let cosine = cosine([&first, &last, &gradient], rows, |slope| slope);
     assert!(cosine > 0.82, "{cosine}");
+}
+
+#[test]
+#[ignore = "needs gpu/ built"]
+fn training_leaves_the_empty_line_exact() {
+    let (desk, before) = desk_with("--games 1 --nodes 10 --league renju");
+    gpu(&desk, "train a.games --positions 3 --batch 1 --out b.net").unwrap();
+    let nets = [before, Weights::load(&desk.path("b.net")).unwrap()];
+    let [before, after] = nets.map(|weights| empty_lines_error(&weights, Rule::Renju));
+    assert!(before > 0.4 && after < 0.1, "{before} and {after}");
 }
 
 #[test]

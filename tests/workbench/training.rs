@@ -2,7 +2,15 @@
 
 use std::fs;
 
-use tengen::internals::net::Weights;
+use tengen::internals::{
+    game::{League, Rule, Square},
+    net::{
+        Weights,
+        patterns::{PATTERNS, SHAPES},
+        simd::POINT_ONE,
+        weights::recipes,
+    },
+};
 
 use crate::Desk;
 
@@ -12,6 +20,36 @@ fn policy_losses(output: &str) -> Vec<f32> {
         .lines()
         .filter_map(|line| line.split("policy ").nth(1)?.split(',').next()?.parse().ok())
         .collect()
+}
+
+/// The most that play's rounding moves a line with nothing on it, in units of its fixed point.
+pub fn empty_lines_error(weights: &Weights, rule: Rule) -> f32 {
+    let is_empty = |id: usize| PATTERNS.shapes()[id % SHAPES] == [Square::Empty; 9];
+    let mut greatest = 0.0f32;
+    for (_, views) in recipes(rule, weights.shape()).enumerate().filter(|&(id, _)| is_empty(id)) {
+        for trunk in 0..weights.shape().trunks() {
+            for value in views.iter().flat_map(|recipe| weights.view(recipe, trunk)) {
+                let units = value * POINT_ONE as f32;
+                greatest = greatest.max((units - units.round()).abs());
+            }
+        }
+    }
+    greatest
+}
+
+#[test]
+fn training_leaves_the_empty_line_exact_under_every_rule_and_in_every_trunk() {
+    let desk = Desk::new();
+    desk.run("selfplay --games 40 --nodes 50 --league renju:11 --out a.games");
+    let errors = |passes: u32| {
+        let start = "--net STORED/v3.net --shape 64x32x32";
+        desk.run(&format!("train a.games {start} --passes {passes} --out a.net"));
+        let weights = Weights::load(&desk.path("a.net")).unwrap();
+        League::ALL.map(|league| empty_lines_error(&weights, league.rule))
+    };
+    let [before, after] = [0, 1].map(errors);
+    assert!(before.iter().all(|&error| error > 0.4), "{before:?}");
+    assert!(after.iter().all(|&error| error < 0.1), "{after:?}");
 }
 
 #[test]
