@@ -63,8 +63,10 @@ fn the_bonus_reaches_neither_a_score_nor_a_later_search_without_it() {
         let [reported, later] = means(24, stones, |engine, position| {
             let plain = line(engine, position, 0, 500).score;
             engine.forget();
-            [(weight, 3000), (0, 100)]
-                .map(|(weight, nodes)| line(engine, position, weight, nodes).score - plain)
+            // One proof would outweigh all the other openings.
+            [(weight, 3000), (0, 100)].map(|(weight, nodes)| {
+                (line(engine, position, weight, nodes).score - plain).clamp(-400, 400)
+            })
         });
         assert!(reported.abs() < 40 && later.abs() < 40, "{reported} and {later} with {weight}");
     }
