@@ -23,29 +23,31 @@ pub struct Recipe {
     pub is_bare: bool,
 }
 
-/// Each pattern's recipes under a rule, for black's view and for white's.
+/// Each pattern's recipes under a rule.
 pub fn recipes(rule: Rule, shape: Shape) -> impl Iterator<Item = [Recipe; 2]> {
+    (0..COUNT).map(move |id| recipes_of(id, rule, shape))
+}
+
+/// A pattern's recipes, for black's view and for white's.
+pub fn recipes_of(id: usize, rule: Rule, shape: Shape) -> [Recipe; 2] {
     let (classes, first_window) = (Classes::of(rule), shape.window_rows().start);
-    let blocks = Color::BOTH.map(|color| shape.blocks_of(rule, color));
-    (0..COUNT).map(move |id| {
-        let (slant, pattern) = (id / SHAPES, &PATTERNS.shapes()[id % SHAPES]);
-        let strip = Strip::from_squares(pattern);
-        let is_bare = pattern.iter().all(|square| square.color().is_none());
-        Color::BOTH.map(|color| {
-            // Every view is stored as black's.
-            let seen: Pattern = match color {
-                Color::Black => *pattern,
-                Color::White => pattern.map(Square::with_colors_swapped),
-            };
-            let [own, enemy] = [color, !color].map(|side| classes.class(strip, side));
-            let class_row = shape.class_row(slant, seen[4] as usize, own, enemy);
-            let [shared, bucket] = blocks[color as usize].map(|start| start + class_row);
-            let [a, b, c, d, e] =
-                windows(slant, &seen).map(|window| first_window + window * shape.trunks());
-            let own_row =
-                usize::from(PATTERNS.code(Strip::from_squares(&seen)).shape()) * shape.trunks();
-            Recipe { rows: [own_row, a, b, c, d, e, shared, bucket].map(|row| row as u32), is_bare }
-        })
+    let (slant, pattern) = (id / SHAPES, &PATTERNS.shapes()[id % SHAPES]);
+    let strip = Strip::from_squares(pattern);
+    let is_bare = pattern.iter().all(|square| square.color().is_none());
+    Color::BOTH.map(|color| {
+        // Every view is stored as black's.
+        let seen: Pattern = match color {
+            Color::Black => *pattern,
+            Color::White => pattern.map(Square::with_colors_swapped),
+        };
+        let [own, enemy] = [color, !color].map(|side| classes.class(strip, side));
+        let class_row = shape.class_row(slant, seen[4] as usize, own, enemy);
+        let [shared, bucket] = shape.blocks_of(rule, color).map(|start| start + class_row);
+        let [a, b, c, d, e] =
+            windows(slant, &seen).map(|window| first_window + window * shape.trunks());
+        let own_row =
+            usize::from(PATTERNS.code(Strip::from_squares(&seen)).shape()) * shape.trunks();
+        Recipe { rows: [own_row, a, b, c, d, e, shared, bucket].map(|row| row as u32), is_bare }
     })
 }
 

@@ -1,5 +1,7 @@
 //! Play rounds each pattern to fixed point. Nearly every point has the empty line's, so its error
-//! adds up over the board, and would move a value several times as far as all the others do.
+//! adds up over the board, where the others' errors mostly cancel.
+
+use std::collections::BTreeSet;
 
 use crate::{
     game::{Direction, League, Square},
@@ -7,7 +9,7 @@ use crate::{
         Shape, Weights,
         patterns::{PATTERNS, SPAN},
         simd::POINT_ONE,
-        weights::{Row, recipes},
+        weights::{Row, recipes_of},
     },
     pattern::Strip,
 };
@@ -17,17 +19,15 @@ use crate::{
 pub const SNAP_FROM: f32 = 0.5;
 
 /// The rows that add up to a line with nothing on it, under any rule.
-pub struct EmptyLine(Vec<usize>);
+pub struct EmptyLine(BTreeSet<usize>);
 
 impl EmptyLine {
     pub fn new(shape: Shape) -> Self {
         let code = PATTERNS.code(Strip::from_squares(&[Square::Empty; SPAN]));
         let ids = Direction::ALL.map(|direction| usize::from(code.id(direction)));
-        let empty_under = |league: League| {
-            recipes(league.rule, shape).enumerate().filter(move |(id, _)| ids.contains(id))
-        };
-        let views = League::ALL.into_iter().flat_map(empty_under).flat_map(|(_, views)| views);
-        let first_rows = views.flat_map(|recipe| recipe.rows).map(|row| row as usize);
+        let empty_under = |league: League| ids.map(|id| recipes_of(id, league.rule, shape));
+        let recipes = League::ALL.into_iter().flat_map(empty_under).flatten();
+        let first_rows = recipes.flat_map(|recipe| recipe.rows).map(|row| row as usize);
         Self(first_rows.flat_map(|row| row..row + shape.trunks()).collect())
     }
 
