@@ -5,6 +5,12 @@
 
 #include "shape.h"
 
+#ifdef __CUDACC__
+#define HOST_AND_DEVICE __host__ __device__
+#else
+#define HOST_AND_DEVICE
+#endif
+
 using u8 = std::uint8_t;
 using u16 = std::uint16_t;
 using u32 = std::uint32_t;
@@ -31,6 +37,11 @@ struct GameHeader {
     u16 opening, turns;
 };
 constexpr int HEADER_WORDS = sizeof(GameHeader) / 2;
+
+// The words that a game takes, with its header.
+HOST_AND_DEVICE inline u32 length_of(const GameHeader& header) {
+    return HEADER_WORDS + header.opening + 3 * header.turns;
+}
 
 struct Turn {
     u16 played, best;

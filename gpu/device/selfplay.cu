@@ -15,21 +15,21 @@ __device__ inline float win_rate(int score) { return 1 / (1 + expf(float(-score)
 
 // Stores the moves on the board.
 OUT_OF_LINE void store(const SelfPlayJob& job, int opening, Outcome outcome) {
-    const int turns = board.stones - opening;
-    const u32 length = HEADER_WORDS + opening + 3 * turns, start = claim(job.counts->words, length);
+    const u64 seed = job.seed;
+    const GameHeader header = {{u16(seed), u16(seed >> 16), u16(seed >> 32), u16(seed >> 48)},
+                               {u16(game_number), u16(game_number >> 16), 0, 0},
+                               job.rule_code,
+                               SIDE,
+                               SIDE,
+                               outcome,
+                               u16(opening),
+                               u16(board.stones - opening)};
+    const u32 length = length_of(header), start = claim(job.counts->words, length);
     if (start + length > job.room) {
         return;
     }
     u16* words = job.words + start;
-    const u64 seed = job.seed;
-    *reinterpret_cast<GameHeader*>(words) = {{u16(seed), u16(seed >> 16), u16(seed >> 32), u16(seed >> 48)},
-                                             {u16(game_number), u16(game_number >> 16), 0, 0},
-                                             job.rule_code,
-                                             SIDE,
-                                             SIDE,
-                                             outcome,
-                                             u16(opening),
-                                             u16(turns)};
+    *reinterpret_cast<GameHeader*>(words) = header;
     auto* stored = reinterpret_cast<Turn*>(words + HEADER_WORDS + opening);
     for (int number = lane(); number < board.stones; number += LANES) {
         if (number < opening) {

@@ -11,9 +11,6 @@ OnDevice<RuleTables> read_tables(const std::string& path);
 OnDevice<Weights> read_net(const std::string& path);
 void write_net(const std::string& path, const OnDevice<Weights>& weights);
 
-// The words that a game takes, with its header.
-inline u32 length_of(const GameHeader& header) { return HEADER_WORDS + header.opening + 3 * header.turns; }
-
 struct Games {
     std::vector<u16> words;
     // By league, the words at which its games start, and how many turns come before each.
