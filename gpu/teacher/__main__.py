@@ -71,18 +71,18 @@ class Classroom:
         outputs = self.teacher(self.table, is_deep, rule, stones, numbers)
         return losses(outputs, numbers - stones, boards.positions.chances[chosen], best)
 
-    def draw(self, held_out: bool, batches: int) -> list[tuple[Boards, Tensor]]:
+    def deal(self, held_out: bool, batches: int) -> list[tuple[Boards, Tensor]]:
         """Up to so many batches, each of one size. Deep games count twice, or alone if held out."""
-        drawn = []
+        dealt = []
         for boards in self.sizes:
             own = boards.usable[boards.positions.is_held_out[boards.usable] == held_out]
             deep = own[boards.positions.turn[own] < self.deep_turns]
             if len(deep) < len(own):
                 own = deep if held_out else torch.cat([own, deep])
             own = own[torch.randperm(len(own), device=DEVICE)[: len(own) // BATCH * BATCH]]
-            drawn += [(boards, batch) for batch in own.view(-1, BATCH)]
-        random.shuffle(drawn)
-        return drawn[:batches]
+            dealt += [(boards, batch) for batch in own.view(-1, BATCH)]
+        random.shuffle(dealt)
+        return dealt[:batches]
 
     def report(self, label: str, batches: list[tuple[Boards, Tensor]]) -> None:
         if batches:
@@ -114,15 +114,15 @@ class Classroom:
 
         # Every size is compiled before the clock starts.
         step_of = {boards: recorded(partial(step, boards)) for boards in self.sizes}
-        sample, start, steps, reports = self.draw(True, 60), time.monotonic(), 0, 0
-        while batches := self.draw(False, 1 << 30):
+        sample, start, steps, reports = self.deal(True, 60), time.monotonic(), 0, 0
+        while batches := self.deal(False, 1 << 30):
             for boards, batch in batches:
                 if steps % 16 == 0:
                     # Waits for the GPU, or the clock would run ahead of it.
                     rate.item()
                 done, steps = (time.monotonic() - start) / seconds, steps + 1
                 if done >= 1:
-                    self.report(f"held out, after {steps * BATCH}", self.draw(True, 1 << 30))
+                    self.report(f"held out, after {steps * BATCH}", self.deal(True, 1 << 30))
                     return
                 if done * REPORTS > reports + 1:
                     reports += 1
