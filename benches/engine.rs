@@ -6,13 +6,13 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use tengen::internals::{
     engine::{Engine, bench},
     game::{Point, Position},
-    net::{Evaluator, Net, Weights, simd::Isa},
+    net::{Evaluator, Net, Nets, simd::Isa},
     pattern::Board,
     search::{Limits, quick_vcf},
 };
 
 fn engine() -> Engine {
-    Engine::new(Weights::embedded(), 4 << 20)
+    Engine::new(Nets::Embedded, 4 << 20)
 }
 
 /// The first bench position, played on into a middle game.
@@ -46,7 +46,7 @@ fn moves(criterion: &mut Criterion) {
         board.undo();
     });
     for isa in Isa::available() {
-        let net = Net::with_isa(&Weights::embedded(), position.rule, isa);
+        let net = Net::with_isa(&Nets::Embedded.weights_for(position.rule), position.rule, isa);
         let mut evaluator = Evaluator::new(&net, &position);
         each_move(&format!("move and evaluate, {}", isa.name()), &mut |point| {
             evaluator.play(point, position.to_move);

@@ -38,7 +38,7 @@ test("speed, and stopping", async (t) => {
   };
   const share = async () => {
     const [nodes, ms] = (await page.evaluate(bench)).split(" ");
-    const native = Number(String(execFileSync(TENGEN, ["bench"], { stdio: "pipe" })).match(/(\d+) nodes\/s/)[1]);
+    const native = Number(String(execFileSync(TENGEN, ["bench", "--net", "nets/tengen.net"], { stdio: "pipe" })).match(/(\d+) nodes\/s/)[1]);
     t.diagnostic(`${Math.round((1000 * nodes) / ms)} nodes a second, and ${native} natively`);
     return (100_000 * nodes) / ms / native;
   };

@@ -19,7 +19,7 @@ use crate::{
         Game,
         opening::{Action, Opening},
     },
-    net::Weights,
+    net::{Nets, Weights},
     search::{Observer, Report},
 };
 pub use analysis::{Analysis, Limits, Line, Score};
@@ -67,21 +67,21 @@ fn fault(error: anyhow::Error) -> EngineError {
 }
 
 impl Engine {
-    /// With the embedded net, one thread and a table of 48 MB.
+    /// With the embedded nets, one thread and a table of 48 MB.
     pub fn new() -> Result<Self, EngineError> {
-        Self::with_weights(Weights::embedded())
+        Self::with_nets(Nets::Embedded)
     }
 
-    /// The same, with the contents of a `.net` file.
+    /// The same, with the contents of a `.net` file, which then plays every rule.
     pub fn with_net(bytes: &[u8]) -> Result<Self, EngineError> {
         let weights =
             Weights::from_bytes(bytes).map_err(|error| EngineError::Net(format!("{error:#}")));
-        Self::with_weights(weights?.into())
+        Self::with_nets(weights?.into())
     }
 
-    fn with_weights(weights: Arc<Weights>) -> Result<Self, EngineError> {
+    fn with_nets(nets: Nets) -> Result<Self, EngineError> {
         let host = engine::thread_pool(1).map_err(fault)?;
-        Ok(Self { inner: engine::Engine::new(weights, DEFAULT_TABLE_BYTES), host })
+        Ok(Self { inner: engine::Engine::new(nets, DEFAULT_TABLE_BYTES), host })
     }
 
     /// From 1 to 256. With one thread and no time limit, answers are the same on every machine.

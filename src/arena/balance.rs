@@ -1,7 +1,5 @@
 //! Making a book: random openings, kept if searches and then quick games find them even.
 
-use std::sync::Arc;
-
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use rand::{Rng, RngExt};
@@ -11,7 +9,7 @@ use crate::{
     game::{Color, Game, League, Point, symmetry::canonical},
     jobs,
     jobs::shard::item_rng,
-    net::{VALUE_UNIT, Weights},
+    net::{Nets, VALUE_UNIT},
     search::{Limits, Score, TranspositionTable},
 };
 
@@ -37,15 +35,11 @@ pub struct Recipe {
 
 impl Recipe {
     /// The same book for any number of threads.
-    pub fn generate(
-        &self,
-        weights: &Arc<Weights>,
-        progress: &ProgressBar,
-    ) -> Result<Vec<Vec<Point>>> {
+    pub fn generate(&self, nets: &Nets, progress: &ProgressBar) -> Result<Vec<Vec<Point>>> {
         let size = self.league.size;
         let candidates = (0..).take_while(|&number| number < PATIENCE * (progress.position() + 4));
         let engine_set =
-            || PerRule::new(weights, TranspositionTable::useful_bytes(Some(self.nodes), None, 1));
+            || PerRule::new(nets, TranspositionTable::useful_bytes(Some(self.nodes), None, 1));
         let examine = |engine_set: &mut PerRule, number| {
             let opening = self.candidate(engine_set.fresh(self.league.rule), number)?;
             Ok(opening.map(|moves| (canonical(&moves, size), moves)))

@@ -12,7 +12,7 @@ use crate::{
         notation::parse_pos,
         symmetry::{Canonical, canonical},
     },
-    net::Weights,
+    net::Nets,
     record::openings,
 };
 
@@ -35,7 +35,7 @@ pub fn builtin(league: League) -> Result<Vec<Vec<Point>>> {
     match League::ALL.iter().position(|&known| known == League { rule, ..league }) {
         Some(place) => openings::parse(BOOKS[place][0], league.rule, league.size),
         None => Recipe { league, count: 48, nodes: 4000, games: 0, seed: 1, threads: 1 }
-            .generate(&Weights::embedded(), &ProgressBar::hidden()),
+            .generate(&Nets::Embedded, &ProgressBar::hidden()),
     }
 }
 

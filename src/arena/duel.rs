@@ -2,11 +2,7 @@
 //!
 //! Each league has an ordinary match folder. A fault in a search is an error, never a forfeit.
 
-use std::{
-    path::Path,
-    sync::{Arc, Mutex},
-    time::Instant,
-};
+use std::{path::Path, sync::Mutex, time::Instant};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
@@ -23,17 +19,17 @@ use super::{
 };
 use crate::{
     engine::PerRule,
-    game::{League, notation::format_pos},
+    game::{League, Rule, notation::format_pos},
     jobs::shard::Shard,
     jobs::{self, lock},
-    net::Weights,
+    net::Nets,
     search::{Clock, Limits, TranspositionTable, tunables::Tuning},
 };
 
 #[derive(Clone)]
 pub struct Duellist {
     pub name: String,
-    pub weights: Arc<Weights>,
+    pub nets: Nets,
     pub tuning: Tuning,
     pub allowance: Allowance,
 }
@@ -69,12 +65,12 @@ impl Results {
 }
 
 impl Duellist {
-    pub fn new(name: &str, weights: Arc<Weights>, allowance: Allowance) -> Self {
-        Self { name: name.to_owned(), weights, tuning: Tuning::DEFAULT, allowance }
+    pub fn new(name: &str, nets: Nets, allowance: Allowance) -> Self {
+        Self { name: name.to_owned(), nets, tuning: Tuning::DEFAULT, allowance }
     }
 
     /// The net is named by its contents, so a duel resumes wherever that is kept, and with no other.
-    fn entrant(&self) -> Entrant {
+    fn entrant(&self, rule: Rule) -> Entrant {
         let (tc, nodes) = match self.allowance {
             Allowance::Nodes(nodes) => (TimeControl::LENIENT, Some(nodes)),
             Allowance::Time(tc) => (tc, None),
@@ -83,7 +79,7 @@ impl Duellist {
         Entrant {
             command: format!(
                 "net {:08x}",
-                crc32fast::hash(bytemuck::cast_slice(&self.weights.rows[..]))
+                crc32fast::hash(bytemuck::cast_slice(&self.nets.weights_for(rule).rows[..]))
             ),
             name: Some(self.name.clone()),
             dir: None,
@@ -104,7 +100,7 @@ impl Duellist {
                 TranspositionTable::useful_bytes(None, tc.clock().long_think(), 1)
             }
         };
-        PerRule::new(&self.weights, bytes)
+        PerRule::new(&self.nets, bytes)
     }
 
     fn clock(&self) -> Clock {
@@ -157,7 +153,7 @@ impl Duel {
     /// The plan of one league's match.
     pub fn plan(&self, league @ League { rule, size }: League) -> Result<Plan> {
         let plan = Plan {
-            engines: self.duellists.iter().map(Duellist::entrant).collect(),
+            engines: self.duellists.iter().map(|duellist| duellist.entrant(rule)).collect(),
             games: self.games,
             gauntlet: false,
             rule,

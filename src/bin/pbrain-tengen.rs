@@ -5,14 +5,13 @@ use std::{
     io::{Write, stdin, stdout},
     path::PathBuf,
     process::ExitCode,
-    sync::Arc,
 };
 
 use anyhow::{Context, Result, bail, ensure};
 use lexopt::prelude::*;
 use tengen::internals::{
     engine::{Level, MAX_THREADS, book::Book},
-    net::Weights,
+    net::Nets,
     protocol::{self, Options},
     search::Contempt,
 };
@@ -26,7 +25,7 @@ Options:
       --threads N   Search on N threads, until INFO thread_num says otherwise [default: 1]
       --level N     Play at level N, from 1 (for beginners) to 6 (full strength) [default: 6]
       --contempt N  Avoid dead draws by this much, from -400 (seek them) to 400 [default: 240]
-      --net FILE    Use this net instead of the embedded one
+      --net FILE    Use this net under every rule, instead of the embedded nets
       --book FILE   Play from a tree of `tengen explore`
       --seed N      Make the same choices of openings, and at weak levels, in every run
       --log FILE    Add the whole conversation to this file
@@ -76,8 +75,7 @@ fn parse(mut flags: lexopt::Parser) -> Result<Option<Options>> {
         (1..=MAX_THREADS).contains(&threads),
         "--threads takes a number from 1 to {MAX_THREADS}"
     );
-    let weights =
-        net.as_deref().map_or(Ok(Weights::embedded()), |net| Weights::load(net).map(Arc::new))?;
+    let nets = Nets::load(net.as_deref())?;
     let open_log = |path: PathBuf| {
         let is_input =
             |input| path.is_file() && same_file::is_same_file(&path, input).unwrap_or(false);
@@ -91,5 +89,5 @@ fn parse(mut flags: lexopt::Parser) -> Result<Option<Options>> {
     };
     let (log, book) =
         (log.map(open_log).transpose()?, book.as_deref().map(Book::load).transpose()?);
-    Ok(Some(Options { weights, threads, level, contempt, book, seed, log }))
+    Ok(Some(Options { nets, threads, level, contempt, book, seed, log }))
 }

@@ -1,10 +1,6 @@
 //! Flags and output that several subcommands share.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{io, path::PathBuf};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -12,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::{
     engine::MAX_THREADS,
     game::{League, Rule, Size},
-    net::Weights,
+    net::Nets,
     storage::Guard,
     train::bootstrap,
 };
@@ -54,7 +50,7 @@ impl LeagueArgs {
 
 #[derive(clap::Args)]
 pub struct NetArgs {
-    /// A net file to use instead of the embedded one.
+    /// A net file to use under every rule, instead of the embedded nets.
     #[arg(long, value_name = "FILE")]
     net: Option<PathBuf>,
     /// Use the hand-set threat scores that the first net grew from.
@@ -68,17 +64,12 @@ impl NetArgs {
         Guard::default().reading(&self.net)
     }
 
-    pub fn load(&self) -> Result<Arc<Weights>> {
+    pub fn load(&self) -> Result<Nets> {
         match self.bootstrap {
-            true => Ok(Arc::new(bootstrap::hand_set_weights())),
-            false => load_net(self.net.as_deref()),
+            true => Ok(bootstrap::hand_set_weights().into()),
+            false => Nets::load(self.net.as_deref()),
         }
     }
-}
-
-/// The file, or else the embedded net.
-pub fn load_net(path: Option<&Path>) -> Result<Arc<Weights>> {
-    path.map_or_else(|| Ok(Weights::embedded()), |path| Weights::load(path).map(Arc::new))
 }
 
 pub fn all_cores() -> usize {

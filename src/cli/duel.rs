@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use clap::value_parser;
 use serde_json::{Value, json};
 
-use super::common::{LeagueArgs, all_cores, load_net, parse_threads, progress_bar, say};
+use super::common::{LeagueArgs, all_cores, parse_threads, progress_bar, say};
 use crate::{
     arena::{
         duel::{Allowance, Duel, Duellist},
@@ -13,6 +13,7 @@ use crate::{
         tables,
         time_control::TimeControl,
     },
+    net::Nets,
     search::tunables::Tuning,
 };
 
@@ -36,7 +37,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
-    /// [default: the embedded net]
+    /// [default: the embedded nets]
     #[arg(long, value_name = "FILE", help_heading = "The candidate")]
     net: Option<PathBuf>,
     /// A tunable, in a build with `--features tune`; may be repeated.
@@ -49,7 +50,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "nodes", help_heading = "The candidate")]
     tc: Option<TimeControl>,
 
-    /// [default: the embedded net]
+    /// [default: the embedded nets]
     #[arg(long, value_name = "FILE", help_heading = "The base")]
     base_net: Option<PathBuf>,
     #[arg(long, value_name = "NAME=VALUE", help_heading = "The base")]
@@ -113,5 +114,5 @@ fn duellist(
             .and_then(|(name, value)| tuning.with(name, value))
             .with_context(|| format!("cannot set {setting:?}"))
     })?;
-    Ok(Duellist { tuning, ..Duellist::new(name, load_net(net)?, allowance) })
+    Ok(Duellist { tuning, ..Duellist::new(name, Nets::load(net)?, allowance) })
 }

@@ -71,7 +71,7 @@ pub fn run(args: Args) -> Result<()> {
         threads,
     };
     recipe.check()?;
-    let mut folder = Folder::open(&args.out, &*args.net.load()?)?;
+    let mut folder = Folder::open(&args.out, &args.net.load()?.general())?;
     folder.generations().iter().try_for_each(describe)?;
     while args.forever || folder.generations().len() < args.generations {
         describe(&recipe.advance(&mut folder, progress_bar)?)?;

@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Result<()> {
         patience: Duration::from_secs(patience),
         data_dir,
         threads,
-        weights: net.load()?,
+        nets: net.load()?,
     };
     server::serve(options, |links| {
         let invitations: String =

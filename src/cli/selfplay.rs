@@ -48,7 +48,7 @@ pub fn run(args: Args) -> Result<()> {
         nodes,
         seed,
     };
-    let job = Job { weights: net.load()?, games, count, out, shard, threads };
+    let job = Job { nets: net.load()?, games, count, out, shard, threads };
     let progress = progress_bar("games");
     let played = job.run(&progress)?;
     progress.finish_and_clear();

@@ -15,7 +15,6 @@ use crate::{
     arena::time_control::parse_seconds,
     engine,
     game::Position,
-    net::Net,
     record::Format,
     solver::{Attack, Defences, Effort, Method, Solution, Solver},
     storage::Output,
@@ -65,7 +64,7 @@ impl Args {
         if self.defences {
             attacked.to_move = !position.to_move;
         }
-        let net = Net::new(&*self.net.load()?, position.rule);
+        let net = self.net.load()?.compile(position.rule);
         let mut solver = Solver::new(self.method(), &net, effort);
         let solution = solver.solve(&attacked);
         let proof = solution.proof();

@@ -59,7 +59,7 @@ fn parse_rate(text: &str) -> Result<f32> {
 
 pub fn run(args: Args) -> Result<()> {
     let out = args.net.guard().reading(args.data.iter().chain(&args.teacher)).output(&args.out)?;
-    let start = args.net.load()?;
+    let start = args.net.load()?.general();
     let mut weights = reshaped(&start, args.shape.unwrap_or(start.shape()), args.seed);
     let teacher = args.teacher.as_deref().map(Weights::load).transpose()?;
     let teacher =

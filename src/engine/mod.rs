@@ -9,7 +9,7 @@ pub mod starts;
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Mutex, PoisonError},
 };
 
 use anyhow::{Context, Result, ensure};
@@ -17,7 +17,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
     game::{Point, Position, Rule},
-    net::{Evaluator, Net, Weights},
+    net::{Evaluator, Net, Nets},
     pattern::Board,
     platform::HAS_THREADS,
     search::{self, Limits, Memory, Observer, Report, STACK_BYTES, Score, Start},
@@ -33,7 +33,7 @@ pub const DEFAULT_TABLE_BYTES: usize = 48 << 20;
 pub const FAULT: &str = "an internal fault stopped the search";
 
 pub struct Engine {
-    weights: Arc<Weights>,
+    nets: Nets,
     /// Compiled for the rule last played.
     net: Option<Net>,
     /// Allocated by the first search that needs it.
@@ -48,9 +48,9 @@ pub struct Engine {
 
 impl Engine {
     /// An engine that searches on the calling thread.
-    pub fn new(weights: Arc<Weights>, table_bytes: usize) -> Self {
+    pub fn new(nets: Nets, table_bytes: usize) -> Self {
         Self {
-            weights,
+            nets,
             net: None,
             memory: None,
             table_bytes,
@@ -94,7 +94,7 @@ impl Engine {
     }
 
     pub fn net(&mut self, rule: Rule) -> &Net {
-        net_for(&mut self.net, &self.weights, rule)
+        net_for(&mut self.net, &self.nets, rule)
     }
 
     /// The net's opinion for the side to move, with no search.
@@ -129,7 +129,7 @@ impl Engine {
         limits: &Limits,
         observer: &dyn Observer,
     ) -> Result<Report> {
-        let net = net_for(&mut self.net, &self.weights, position.rule);
+        let net = net_for(&mut self.net, &self.nets, position.rule);
         let mut start = Start::new(position, net, limits.draw_at);
         let fallback = start.static_move(&limits.excluded).context("the board is full")?;
         let memory = self.memory.get_or_insert_with(|| Memory::new(self.table_bytes));
@@ -154,9 +154,9 @@ pub fn thread_pool(threads: usize) -> Result<ThreadPool> {
     builder.build().with_context(|| format!("cannot start {threads} threads"))
 }
 
-fn net_for<'a>(net: &'a mut Option<Net>, weights: &Weights, rule: Rule) -> &'a Net {
+fn net_for<'a>(net: &'a mut Option<Net>, nets: &Nets, rule: Rule) -> &'a Net {
     net.take_if(|net| net.rule() != rule);
-    net.get_or_insert_with(|| Net::new(weights, rule))
+    net.get_or_insert_with(|| nets.compile(rule))
 }
 
 /// Keeps the latest report where a panic cannot take it.

@@ -1,7 +1,8 @@
 //! The evaluation: a small net over line patterns, with a value and a policy.
 //!
-//! `Weights` is what is trained and stored. `Net` is one rule's share of it in integers, and
-//! `Evaluator` keeps a net's sums in step with a search. docs/net.md describes the whole.
+//! `Weights` is what is trained and stored, and `Nets` picks those for a rule. `Net` is that rule's
+//! share of them in integers, and `Evaluator` keeps a net's sums in step with a search. docs/net.md
+//! describes the whole.
 
 mod codes;
 mod compiled;
@@ -10,6 +11,7 @@ mod file;
 pub mod focus;
 pub mod groups;
 pub mod memory;
+mod nets;
 pub mod patterns;
 pub mod shape;
 pub mod simd;
@@ -18,6 +20,7 @@ pub mod weights;
 
 pub use compiled::Net;
 pub use evaluator::{Evaluation, Evaluator, Hidden};
+pub use nets::Nets;
 pub use shape::Shape;
 pub use weights::Weights;
 

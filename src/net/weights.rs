@@ -1,7 +1,5 @@
 //! The net's parameters as they are trained: one list of rows, laid out by a `Shape`.
 
-use std::sync::{Arc, LazyLock};
-
 use super::{
     CLIP, Shape, WIDTH,
     groups::{ALONG, HALF},
@@ -75,15 +73,6 @@ impl Weights {
 
     pub fn shape(&self) -> Shape {
         self.shape
-    }
-
-    /// The net that ships inside the engine.
-    pub fn embedded() -> Arc<Self> {
-        static EMBEDDED: LazyLock<Arc<Weights>> = LazyLock::new(|| {
-            let bytes = include_bytes!("../../nets/tengen.net");
-            Arc::new(Weights::from_bytes(bytes).expect("the embedded net is valid"))
-        });
-        EMBEDDED.clone()
     }
 
     #[inline(always)]

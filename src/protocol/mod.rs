@@ -23,11 +23,11 @@ use rand::SeedableRng;
 
 use crate::{
     engine::{Level, book::Book},
-    net::Weights,
+    net::Nets,
 };
 
 pub struct Options {
-    pub weights: Arc<Weights>,
+    pub nets: Nets,
     pub threads: usize,
     pub level: Level,
     /// A weight in place of the usual one.
@@ -56,7 +56,7 @@ pub fn serve(
 
     let mut settings = settings::Settings::new(options.threads, options.level);
     settings.contempt = options.contempt;
-    let mut session = session::Session::new(options.weights, settings, &signals, &output);
+    let mut session = session::Session::new(options.nets, settings, &signals, &output);
     session.book = options.book;
     options.seed.inspect(|&seed| session.rng = SeedableRng::seed_from_u64(seed));
     requests.into_iter().for_each(|request| session.answer(request));
@@ -72,17 +72,13 @@ pub struct Conversation {
 #[cfg(all(target_family = "wasm", feature = "site"))]
 impl Conversation {
     /// There is one for the life of the worker, so what its session borrows is leaked.
-    pub fn new(weights: Arc<Weights>, output: impl Write + Send + 'static) -> Self {
+    pub fn new(nets: Nets, output: impl Write + Send + 'static) -> Self {
         let (signals, output) = Box::leak(Box::new((
             input::Signals::default(),
             output::Output::new(Box::new(output), None),
         )));
-        let session = session::Session::new(
-            weights,
-            settings::Settings::new(1, Level::FULL),
-            signals,
-            output,
-        );
+        let session =
+            session::Session::new(nets, settings::Settings::new(1, Level::FULL), signals, output);
         Self { parser: command::Parser::default(), session }
     }
 

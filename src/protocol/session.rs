@@ -2,10 +2,7 @@
 //!
 //! A command works on a copy of the position and stores it last, so an error changes nothing.
 
-use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::Arc,
-};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
@@ -24,7 +21,7 @@ use crate::{
         notation::format_pairs,
         opening::{Action, Area, Opening},
     },
-    net::Weights,
+    net::Nets,
     platform::{self, Instant},
     search::{Contempt, Limits, Report, Score},
 };
@@ -60,13 +57,8 @@ enum Reply {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(
-        weights: Arc<Weights>,
-        settings: Settings,
-        signals: &'a Signals,
-        output: &'a Output,
-    ) -> Self {
-        let engine = Engine::new(weights, DEFAULT_TABLE_BYTES).surviving_panics();
+    pub fn new(nets: Nets, settings: Settings, signals: &'a Signals, output: &'a Output) -> Self {
+        let engine = Engine::new(nets, DEFAULT_TABLE_BYTES).surviving_panics();
         let start = Instant::now();
         Self {
             book: None,
@@ -406,7 +398,7 @@ mod tests {
     fn clock_after(commands: impl IntoIterator<Item = Command>) -> Option<Duration> {
         let (signals, output) = (Signals::default(), Output::new(Box::new(std::io::sink()), None));
         let mut session =
-            Session::new(Weights::embedded(), Settings::new(1, Level::FULL), &signals, &output);
+            Session::new(Nets::Embedded, Settings::new(1, Level::FULL), &signals, &output);
         let start =
             [info("max_node", 50), info("timeout_match", 90_000), Command::Start(Size::STANDARD)];
         for command in start.into_iter().chain(commands) {

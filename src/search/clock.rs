@@ -142,7 +142,7 @@ mod tests {
     use super::*;
     use crate::{
         engine::{Engine, bench},
-        net::Weights,
+        net::Nets,
         search::{Limits, Observer, Report},
     };
 
@@ -179,7 +179,7 @@ mod tests {
             }
         }
         let (mut engine, position) =
-            (Engine::new(Weights::embedded(), 1 << 20), bench::positions().next().unwrap());
+            (Engine::new(Nets::Embedded, 1 << 20), bench::positions().next().unwrap());
         engine.set_threads(1).unwrap();
         engine.evaluate(&position);
         let soft = Some(Duration::from_millis(400));

@@ -84,7 +84,7 @@ mod tests {
     use super::*;
     use crate::{
         game::{Game, Rule, Size, notation::parse_pos},
-        net::{Net, Weights},
+        net::Nets,
         search::{Line, Score},
     };
 
@@ -124,7 +124,7 @@ mod tests {
         let policy = [(four, -30), (quiet, 20), (poor, -900)];
         for rule in [Rule::Freestyle, Rule::Caro] {
             let game = Game::from_moves(rule, Size::STANDARD, &moves).unwrap();
-            let net = Net::new(&Weights::embedded(), rule);
+            let net = Nets::Embedded.compile(rule);
             let start = Start::new(game.position(), &net, None);
             let seen = [four, quiet, poor, remote].map(|point| {
                 let sight = FirstSight::of(point, &start, &policy);

@@ -17,7 +17,7 @@ use tokio::sync::mpsc;
 use super::store::Database;
 use crate::{
     engine::{self, DEFAULT_TABLE_BYTES, Engine},
-    net::Weights,
+    net::Nets,
     search::STACK_BYTES,
     table::{
         ClientId, Event, Host, Hub,
@@ -39,7 +39,7 @@ pub enum Mail {
 
 #[derive(Clone)]
 pub struct Thinkers {
-    weights: Arc<Weights>,
+    nets: Nets,
     /// For each question. The computer's moves have one, and wait their turn among the `movers`.
     threads: usize,
     movers: Arc<ThreadPool>,
@@ -49,14 +49,14 @@ pub struct Thinkers {
 
 impl Thinkers {
     pub fn new(
-        weights: Arc<Weights>,
+        nets: Nets,
         threads: usize,
         is_shared: bool,
         hub: mpsc::Sender<Mail>,
     ) -> Result<Self> {
         let movers = engine::thread_pool(threads)?.into();
         Ok(Self {
-            weights,
+            nets,
             threads: if is_shared { 1 } else { threads },
             movers,
             idle: Arc::default(),
@@ -71,7 +71,7 @@ impl Thinkers {
         let keeps = job.urgency != Urgency::Move;
         let kept = if keeps { self.idle.lock().ok().and_then(|mut idle| idle.pop()) } else { None };
         let mut engine =
-            kept.unwrap_or_else(|| Engine::new(self.weights.clone(), DEFAULT_TABLE_BYTES));
+            kept.unwrap_or_else(|| Engine::new(self.nets.clone(), DEFAULT_TABLE_BYTES));
         if keeps && let Err(error) = engine.set_threads(self.threads) {
             eprintln!("warning: {error:#}");
         }

@@ -8,7 +8,6 @@ mod store;
 use std::{
     net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener},
     path::PathBuf,
-    sync::Arc,
     thread,
     time::Duration,
 };
@@ -16,7 +15,7 @@ use std::{
 use anyhow::{Context, Result, anyhow};
 use tokio::sync::mpsc;
 
-use crate::net::Weights;
+use crate::net::Nets;
 use host::{Mail, Thinkers};
 use http::Site;
 use store::Database;
@@ -33,13 +32,12 @@ pub struct Options {
     pub patience: Duration,
     pub data_dir: PathBuf,
     pub threads: usize,
-    pub weights: Arc<Weights>,
+    pub nets: Nets,
 }
 
 /// Serves until the process is stopped. `announce` is given the links, this machine's own first.
 pub fn serve(options: Options, announce: impl FnOnce(&[String]) -> Result<()>) -> Result<()> {
-    let Options { listen, port, host_names, new_link, patience, data_dir, threads, weights } =
-        options;
+    let Options { listen, port, host_names, new_link, patience, data_dir, threads, nets } = options;
     let address = SocketAddr::new(listen.unwrap_or(Ipv4Addr::LOCALHOST.into()), port);
     let listener = TcpListener::bind(address)
         .with_context(|| format!("cannot listen on {address}; try another --port"))?;
@@ -48,7 +46,7 @@ pub fn serve(options: Options, announce: impl FnOnce(&[String]) -> Result<()>) -
     let root =
         if listen.is_some() { format!("/{}/", store.link_key(new_link)?) } else { "/".to_owned() };
     let (sender, events) = mpsc::channel(WAITING_EVENTS);
-    let thinkers = Thinkers::new(weights, threads, listen.is_some(), sender.clone())?;
+    let thinkers = Thinkers::new(nets, threads, listen.is_some(), sender.clone())?;
     let (hub, stopper) = (
         thread::spawn(move || host::run(store, thinkers, listen.and(Some(patience)), events)),
         sender.clone(),

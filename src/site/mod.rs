@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use crate::{
     engine::{DEFAULT_TABLE_BYTES, Engine, bench},
-    net::Weights,
+    net::Nets,
     protocol::Conversation,
     table::{ClientId, Event, Host, Hub, answer::Answer, job::Job, request::Request},
 };
@@ -66,8 +66,8 @@ thread_local! {
     static INPUT: RefCell<Vec<u8>> = RefCell::default();
     static HUB: RefCell<Option<Hub>> = RefCell::default();
     static JOBS: RefCell<Vec<Job>> = RefCell::default();
-    static ENGINE: RefCell<Engine> = Engine::new(Weights::embedded(), DEFAULT_TABLE_BYTES).into();
-    static CONVERSATION: RefCell<Conversation> = Conversation::new(Weights::embedded(), Lines).into();
+    static ENGINE: RefCell<Engine> = Engine::new(Nets::Embedded, DEFAULT_TABLE_BYTES).into();
+    static CONVERSATION: RefCell<Conversation> = Conversation::new(Nets::Embedded, Lines).into();
 }
 
 fn handle(event: Result<Event>) {
@@ -133,7 +133,7 @@ extern "C" fn command() {
 #[unsafe(no_mangle)]
 extern "C" fn benchmark() {
     let result = bench::run(
-        &mut Engine::new(Weights::embedded(), DEFAULT_TABLE_BYTES),
+        &mut Engine::new(Nets::Embedded, DEFAULT_TABLE_BYTES),
         bench::DEFAULT_DEPTH,
         |_, _| {},
     );

@@ -268,7 +268,7 @@ mod tests {
     use super::*;
     use crate::{
         game::{Game, Rule, Size, notation::parse_pos},
-        net::Weights,
+        net::Nets,
         solver::{Effort, Method, Solver},
     };
 
@@ -276,7 +276,7 @@ mod tests {
     fn a_win_proven_with_the_last_of_the_effort_is_kept() {
         let moves = parse_pos("h8a1i8o1j9a15j10o15", Size::STANDARD).unwrap();
         let game = Game::from_moves(Rule::Freestyle, Size::STANDARD, &moves).unwrap();
-        let net = Net::new(&Weights::embedded(), Rule::Freestyle);
+        let net = Nets::Embedded.compile(Rule::Freestyle);
         let mut vcf = Vcf::new(Effort::new(None, None));
         let mut vct = Vct::new(game.position(), &net, &mut vcf, usize::MAX);
         assert!(matches!(vct.vcf.find_short(&mut vct.board), Ok(None)));

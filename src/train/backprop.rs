@@ -101,7 +101,7 @@ mod tests {
         game::Game,
         jobs::shard::item_rng,
         net::{
-            Evaluation, Evaluator, Net, POLICY_UNIT, VALUE_UNIT, WIDTH,
+            Evaluation, Evaluator, Net, Nets, POLICY_UNIT, VALUE_UNIT, WIDTH,
             focus::Focus,
             groups::{HALF, PAIRS},
         },
@@ -145,7 +145,7 @@ mod tests {
 
     #[test]
     fn the_gradient_of_every_shape_is_the_slope_of_the_loss() {
-        let ((league, game), embedded) = (one_game(), Weights::embedded());
+        let ((league, game), embedded) = (one_game(), Nets::Embedded.general());
         // A swing at its cap does not depend on the value, just as the gradient assumes.
         let capped = |index| Sample { score: [-99.0, 99.0][index % 2], ..game.get(index) };
         let samples: Vec<_> = (0..game.len()).map(capped).collect();
@@ -184,7 +184,7 @@ mod tests {
 
     #[test]
     fn a_teacher_of_the_policy_alone_leaves_the_value_targets() {
-        let ((league, game), weights) = (one_game(), Weights::embedded());
+        let ((league, game), weights) = (one_game(), Nets::Embedded.general());
         let samples: Vec<_> = (0..game.len()).map(|index| game.get(index)).collect();
         let [untaught, policy_only, both] = [None, Some(false), Some(true)].map(|gives_value| {
             let teacher = gives_value.map(|gives_value| Teacher { weights: &weights, gives_value });
@@ -296,7 +296,7 @@ mod tests {
 
     #[test]
     fn the_shipped_net_plays_as_it_was_trained() {
-        let mut weights = Weights::clone(&Weights::embedded());
+        let mut weights = Weights::clone(&Nets::Embedded.general());
         assert_close_on_average("shipped", &weights);
         // A point's pairs are rounded again in play, and this net's query and foci magnify that.
         let (shape, layer) = (weights.shape(), weights.shape().query_layer());

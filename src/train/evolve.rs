@@ -4,7 +4,6 @@
 
 use std::{
     path::PathBuf,
-    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -92,7 +91,7 @@ impl Recipe {
     fn play(&self, folder: &Folder, number: usize, progress: &ProgressBar) -> Result<()> {
         let starts = Starts::branching_from(&games_files(folder, number - 1, 1))?;
         let job = Job {
-            weights: Arc::new(folder.net(folder.best())?),
+            nets: folder.net(folder.best())?.into(),
             games: Games {
                 leagues: League::ALL.to_vec(),
                 starts,
@@ -135,7 +134,7 @@ impl Recipe {
     ) -> Result<Duel> {
         let [one, other] = generations.map(|number| {
             let (name, allowance) = (format!("generation {number}"), Allowance::Nodes(self.nodes));
-            folder.net(number).map(|net| Duellist::new(&name, Arc::new(net), allowance))
+            folder.net(number).map(|net| Duellist::new(&name, net.into(), allowance))
         });
         Ok(Duel {
             duellists: [one?, other?],

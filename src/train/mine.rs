@@ -2,8 +2,6 @@
 //!
 //! They come from games that are played for the purpose and never stored, so no net trains on them.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use indicatif::ProgressBar;
 
@@ -15,7 +13,7 @@ use crate::{
     engine::{Engine, PerRule},
     game::{Game, League, symmetry::canonical},
     jobs,
-    net::Weights,
+    net::Nets,
     record::choices::Choice,
     search::{Limits, TranspositionTable},
 };
@@ -36,14 +34,14 @@ pub struct Mine {
 }
 
 impl Mine {
-    pub fn run(self, weights: &Arc<Weights>, progress: &ProgressBar) -> Result<Vec<Choice>> {
+    pub fn run(self, nets: &Nets, progress: &ProgressBar) -> Result<Vec<Choice>> {
         let Self { leagues, count, nodes, seed, threads } = self;
         // No job of self-play is likely to have this seed.
         let games =
             Games { leagues, starts: Starts::default(), nodes: nodes / DEPTH_RATIO, seed: !seed };
         let numbers = (0..).take_while(|&number| number < PATIENCE * (progress.position() + 1));
         let engine_set =
-            || PerRule::new(weights, TranspositionTable::useful_bytes(Some(nodes), None, 1));
+            || PerRule::new(nets, TranspositionTable::useful_bytes(Some(nodes), None, 1));
         let examine = |engine_set: &mut PerRule, number| {
             let league = games.league(number);
             let game = games.play(engine_set.fresh(league.rule), number)?;

@@ -67,16 +67,19 @@ fn add_noise(rows: &mut [Row], spread: f32, rng: &mut impl Rng) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Engine, bench};
+    use crate::{
+        engine::{Engine, bench},
+        net::Nets,
+    };
 
     #[test]
     fn a_grown_net_plays_as_before_and_shrinks_back() {
-        let narrow = Weights::embedded();
+        let narrow = Nets::Embedded.general();
         let widths = narrow.shape().widths().map(|width| width + 32);
         let wide = reshaped(&narrow, Shape::new(widths).unwrap(), 1);
         assert!(reshaped(&wide, narrow.shape(), 2) == *narrow);
         let [before, after] = [narrow, wide.into()].map(|weights| {
-            let mut engine = Engine::new(weights, 1 << 20);
+            let mut engine = Engine::new(Nets::One(weights), 1 << 20);
             engine.set_threads(1).unwrap();
             bench::run(&mut engine, 7, |_, _| {}).unwrap().0
         });

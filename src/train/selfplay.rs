@@ -1,10 +1,6 @@
 //! Tengen against itself, at a fixed number of nodes a move.
 
-use std::{
-    collections::HashSet,
-    path::PathBuf,
-    sync::{Arc, Mutex},
-};
+use std::{collections::HashSet, path::PathBuf, sync::Mutex};
 
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
@@ -19,7 +15,7 @@ use crate::{
     game::{League, Outcome, Point, Position},
     jobs::shard::{Shard, item_rng},
     jobs::{self, lock},
-    net::{POLICY_UNIT, VALUE_UNIT, Weights},
+    net::{Nets, POLICY_UNIT, VALUE_UNIT},
     pattern::{Board, Verdict},
     search::{Limits, Score, TranspositionTable},
 };
@@ -47,7 +43,7 @@ pub struct Games {
 }
 
 pub struct Job {
-    pub weights: Arc<Weights>,
+    pub nets: Nets,
     pub games: Games,
     pub count: u64,
     pub out: PathBuf,
@@ -77,8 +73,7 @@ impl Job {
         progress.reset_eta();
 
         let table_bytes = TranspositionTable::useful_bytes(Some(self.games.nodes), None, 1);
-        let (writer, engine_set) =
-            (Mutex::new(writer), || PerRule::new(&self.weights, table_bytes));
+        let (writer, engine_set) = (Mutex::new(writer), || PerRule::new(&self.nets, table_bytes));
         jobs::share_out(self.threads, due(), engine_set, |engine_set, number| {
             let game = self.games.play(engine_set.fresh(self.games.league(number).rule), number)?;
             lock(&writer).append(&game)?;
@@ -181,7 +176,7 @@ mod tests {
     fn a_game_explores_the_other_defences_of_a_three() {
         let League { rule, size } = League::ALL[0];
         let game = Game::from_moves(rule, size, &parse_pos("h8a1i8a3k8", size).unwrap()).unwrap();
-        let (mut engine, rng) = (Engine::new(Weights::embedded(), 1 << 20), &mut item_rng(1, 1));
+        let (mut engine, rng) = (Engine::new(Nets::Embedded, 1 << 20), &mut item_rng(1, 1));
         let other = |_| other_move(&mut engine, game.position(), "j8".parse().unwrap(), rng);
         let tried: HashSet<_> = (0..100).filter_map(other).map(|point| point.to_string()).collect();
         assert_eq!(tried, ["g8", "l8"].map(String::from).into());
@@ -191,7 +186,7 @@ mod tests {
     fn a_block_has_the_score_of_the_turn_after_it() {
         let games =
             Games { leagues: vec![League::ALL[0]], starts: Starts::default(), nodes: 100, seed: 1 };
-        let (mut engine, mut blocks) = (Engine::new(Weights::embedded(), 1 << 20), 0);
+        let (mut engine, mut blocks) = (Engine::new(Nets::Embedded, 1 << 20), 0);
         for number in 0..10 {
             let game = games.play(&mut engine, number).unwrap();
             let mut board = Board::new(&Position::new(game.league.rule, game.league.size));

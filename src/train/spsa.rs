@@ -13,7 +13,7 @@ use crate::{
     game::{Color, League, Outcome},
     jobs::shard::item_rng,
     jobs::{self, lock},
-    net::Weights,
+    net::Nets,
     search::tunables::{self, Tunable, Tuning},
     storage,
 };
@@ -110,6 +110,6 @@ impl Spsa {
             tuning.with(name, value.round() as i64)
         };
         let tuning = values.iter().try_fold(Tuning::DEFAULT, set)?;
-        Ok(Duellist { tuning, ..Duellist::new(name, Weights::embedded(), self.allowance) })
+        Ok(Duellist { tuning, ..Duellist::new(name, Nets::Embedded, self.allowance) })
     }
 }

@@ -116,16 +116,16 @@ fn branch(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{jobs::shard::item_rng, net::Weights, train::selfplay::Games};
+    use crate::{jobs::shard::item_rng, net::Nets, train::selfplay::Games};
 
     const LEAGUE: League = League::ALL[0];
 
     #[test]
     fn a_branch_leaves_its_game_at_the_turning_point() {
         let games = Games { leagues: vec![LEAGUE], starts: Starts::default(), nodes: 200, seed: 1 };
-        let mut engine = Engine::new(Weights::embedded(), 1 << 20);
+        let mut engine = Engine::new(Nets::Embedded, 1 << 20);
         let mut stream = (0..).map(|number| games.play(&mut engine, number).unwrap());
-        let mut judge = Engine::new(Weights::embedded(), 1 << 20);
+        let mut judge = Engine::new(Nets::Embedded, 1 << 20);
         let mut can_branch = |turn| branch(&mut judge, LEAGUE, &turn, 200).unwrap().is_some();
         let game = stream.find(|game| TurningPoint::of(game).is_some_and(&mut can_branch)).unwrap();
         let turn = || TurningPoint::of(&game).unwrap();
@@ -148,7 +148,7 @@ mod tests {
 
     #[test]
     fn no_start_is_an_opening_of_a_book() {
-        let mut engine = Engine::new(Weights::embedded(), 1 << 20);
+        let mut engine = Engine::new(Nets::Embedded, 1 << 20);
         let League { rule, size } = LEAGUE;
         let is_in_book = |game: Game| book::contains(game.moves(), size);
         let mut unchecked = (0..).filter(|&seed| {

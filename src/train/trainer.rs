@@ -156,11 +156,11 @@ fn shuffled_batches(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::train::dataset::tests::one_game;
+    use crate::{net::Nets, train::dataset::tests::one_game};
 
     #[test]
     fn the_threads_shares_add_up_to_one_threads_gradient() {
-        let ((league, game), weights) = (one_game(), Weights::embedded());
+        let ((league, game), weights) = (one_game(), Nets::Embedded.general());
         let [alone, shared] = [1, 4].map(|threads| {
             let mut trainer = Trainer::new(weights.shape(), None, threads).unwrap();
             trainer.run(&weights, league, &game, 0..game.len(), true);

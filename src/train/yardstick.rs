@@ -1,9 +1,6 @@
 //! How often a net, and its search, choose a move that is known to be good.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, Mutex},
-};
+use std::{collections::BTreeMap, sync::Mutex};
 
 use anyhow::Result;
 use indicatif::ProgressBar;
@@ -13,7 +10,7 @@ use crate::{
     engine::PerRule,
     game::League,
     jobs::{self, lock},
-    net::Weights,
+    net::Nets,
     record::choices::Choice,
     search::{Limits, TranspositionTable},
 };
@@ -25,7 +22,7 @@ pub const OVERTURNED: &str = include_str!("../../benches/overturned.txt");
 pub type Agreement<'a> = BTreeMap<(League, &'a str), Vec<Share>>;
 
 pub fn measure<'a>(
-    weights: &Arc<Weights>,
+    nets: &Nets,
     choices: &'a [Choice],
     nodes: &[u64],
     threads: usize,
@@ -39,7 +36,7 @@ pub fn measure<'a>(
     jobs::share_out(
         threads,
         choices.iter(),
-        || PerRule::new(weights, 0),
+        || PerRule::new(nets, 0),
         |engine_set, choice| {
             let game = choice.game()?;
             for (place, limits) in tries.iter().enumerate() {

@@ -1,10 +1,11 @@
 // What only the static site does.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { choose, click, download, playOut, serveSite, SITE, untilStones, untilText, visit } from "./harness.js";
+import { choose, click, download, playOut, serveSite, SITE, TENGEN, untilStones, untilText, visit } from "./harness.js";
 
 const untilKept = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
 
@@ -76,8 +77,9 @@ test("what a browser stored in version 1 opens", async (t) => {
   assert.deepEqual([games.map(({ moves }) => moves), studies.map(([, tree]) => tree)], [stored("game/").map(({ moves }) => moves), stored("tree/")]);
 });
 
-test("the bench signature is the native one", async (t) => {
-  const signature = readFileSync("benches/signature.txt", "utf8").trim();
+test("the bench signature is the native one with the general net", async (t) => {
+  const native = execFileSync(TENGEN, ["bench", "--net", "nets/tengen.net"], { encoding: "utf8", stdio: "pipe" });
+  const [, signature] = native.match(/^signature (\d+)$/m);
   const answer = await (await embed(t)).evaluate(async () => {
     const { startWorker } = await import("./engine.js");
     return new Promise((resolve) => startWorker((news) => typeof news === "string" && resolve(news)).post({ bench: true }, false));

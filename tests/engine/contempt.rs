@@ -3,7 +3,7 @@
 use tengen::internals::{
     engine::Engine,
     game::{Position, Rule, Size},
-    net::{Evaluator, Weights},
+    net::{Evaluator, Nets},
     pattern::Board,
     position_of,
     search::{Contempt, Limits, Line, Score},
@@ -17,7 +17,7 @@ fn means<const N: usize>(
     stones: usize,
     mut measure: impl FnMut(&mut Engine, &Position) -> [i32; N],
 ) -> [i32; N] {
-    let mut engine = Engine::new(Weights::embedded(), 1 << 20);
+    let mut engine = Engine::new(Nets::Embedded, 1 << 20);
     engine.set_threads(1).unwrap();
     let of_opening = |seed| {
         let game = engine.plausible_opening(Rule::Caro, Size::STANDARD, stones, 60, &mut rng(seed));
@@ -76,7 +76,7 @@ fn the_bonus_reaches_neither_a_score_nor_a_later_search_without_it() {
 fn a_proof_is_the_same_with_any_contempt() {
     let position = crate::position(Rule::Standard, "h8a1i8c1j9e1j10o15");
     for weight in [-400, 400] {
-        let mut engine = Engine::new(Weights::embedded(), 1 << 20);
+        let mut engine = Engine::new(Nets::Embedded, 1 << 20);
         assert_eq!(line(&mut engine, &position, weight, 5000).score, Score::win_in(9));
     }
 }

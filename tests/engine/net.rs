@@ -4,7 +4,7 @@ use rand::{RngExt, seq::IteratorRandom};
 use tengen::internals::{
     RULES,
     game::{Point, Position, Rule, Square},
-    net::{Evaluation, Evaluator, Net, Shape, Weights, focus::Focus, simd::Isa},
+    net::{Evaluation, Evaluator, Net, Nets, Shape, Weights, focus::Focus, simd::Isa},
     pattern::Board,
 };
 
@@ -61,7 +61,7 @@ fn assert_lazy_simd_equals_portable_recount(weights: &Weights) {
 
 #[test]
 fn incremental_simd_equals_a_portable_recount() {
-    assert_lazy_simd_equals_portable_recount(&Weights::embedded());
+    assert_lazy_simd_equals_portable_recount(&Nets::Embedded.general());
     assert_lazy_simd_equals_portable_recount(&Weights::from_bytes(VERSION_4).unwrap());
 }
 
@@ -74,9 +74,25 @@ fn the_paths_agree_even_where_sums_overflow() {
 
 #[test]
 fn a_mirrored_position_has_the_same_value() {
-    let net = Net::new(&Weights::embedded(), Rule::Renju);
+    let net = Net::new(&Nets::Embedded.general(), Rule::Renju);
     let [one, other] = ["h8i9h11b2c2", "h8i9k8b2b3"].map(|moves| position(Rule::Renju, moves));
     assert_eq!(outputs_at_root(&net, &one).0, outputs_at_root(&net, &other).0);
+}
+
+#[test]
+fn only_caro_has_an_embedded_net_of_its_own_and_a_file_plays_every_rule() {
+    let [general, caro] = ["tengen", "caro"].map(|name| {
+        let path = format!("{}/nets/{name}.net", env!("CARGO_MANIFEST_DIR"));
+        Nets::load(Some(path.as_ref())).unwrap()
+    });
+    for rule in RULES {
+        let position = position(rule, "h8i9h11g9h9h10j7");
+        let [embedded, general, caro] = [&Nets::Embedded, &general, &caro]
+            .map(|nets| outputs_at_root(&nets.compile(rule), &position));
+        assert_ne!(general, caro, "{rule}");
+        let is_caro = matches!(rule, Rule::Caro | Rule::CaroOverline);
+        assert_eq!(embedded, if is_caro { caro } else { general }, "{rule}");
+    }
 }
 
 #[test]
@@ -120,7 +136,7 @@ fn stored_nets_say_what_they_always_did() {
 
 #[test]
 fn a_net_survives_being_stored() {
-    let weights = Weights::embedded();
+    let weights = Nets::Embedded.general();
     let again = Weights::from_bytes(&weights.to_bytes()).unwrap();
     let pairs = weights.rows.as_flattened().iter().zip(again.rows.as_flattened());
     assert!(pairs.map(|(one, other)| (one - other).abs()).all(|error| error < 1e-5));
@@ -128,7 +144,7 @@ fn a_net_survives_being_stored() {
 
 #[test]
 fn a_damaged_net_is_refused_with_the_cause() {
-    let bytes = Weights::embedded().to_bytes();
+    let bytes = Nets::Embedded.general().to_bytes();
     let error = |bytes: &[u8]| Weights::from_bytes(bytes).err().unwrap().to_string();
     let patched =
         |at: usize, patch: &[u8]| [&bytes[..at], patch, &bytes[at + patch.len()..]].concat();

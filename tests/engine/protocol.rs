@@ -9,7 +9,7 @@ use rand::{RngExt, seq::IndexedRandom};
 use tengen::internals::{
     engine::{FAULT, Level},
     game::{Size, notation::parse_pair},
-    net::Weights,
+    net::Nets,
     protocol::{Options, serve},
 };
 
@@ -17,7 +17,7 @@ use crate::{cases, rng};
 
 fn options() -> Options {
     Options {
-        weights: Weights::embedded(),
+        nets: Nets::Embedded,
         threads: 1,
         level: Level::FULL,
         contempt: None,

@@ -10,7 +10,7 @@ use tengen::internals::{
     RULES,
     engine::{Engine, Level, bench},
     game::{Position, Rule, Size, notation::parse_pos},
-    net::Weights,
+    net::Nets,
     pattern::Board,
     position_of,
     search::{Limits, Observer, Report, Score},
@@ -19,7 +19,7 @@ use tengen::internals::{
 use crate::{cases, oracle, patterns::any_tangle, position, rng, tactics::small_positions};
 
 fn engine() -> Engine {
-    let mut engine = Engine::new(Weights::embedded(), 1 << 20);
+    let mut engine = Engine::new(Nets::Embedded, 1 << 20);
     engine.set_threads(1).unwrap();
     engine
 }
@@ -119,8 +119,7 @@ fn every_level_moves_legally_on_any_board() {
 /// A change to the search or the net changes this number. Any other change must not.
 #[test]
 fn the_bench_signature_is_the_recorded_one() {
-    let mut engine =
-        Engine::new(Weights::embedded(), tengen::internals::engine::DEFAULT_TABLE_BYTES);
+    let mut engine = Engine::new(Nets::Embedded, tengen::internals::engine::DEFAULT_TABLE_BYTES);
     engine.set_threads(1).unwrap();
     let (nodes, _) = bench::run(&mut engine, bench::DEFAULT_DEPTH, |_, _| {}).unwrap();
     assert_eq!(nodes.to_string(), include_str!("../../benches/signature.txt").trim());

@@ -3,7 +3,7 @@
 use std::{fs, process::Stdio};
 
 use serde_json::{Value, json};
-use tengen::internals::net::Weights;
+use tengen::internals::net::{Nets, Weights};
 
 use crate::{Desk, wait_until};
 
@@ -56,7 +56,7 @@ fn a_much_better_net_is_promoted_and_later_ones_meet_the_first() {
     let desk = Desk::new();
     let command = "evolve --out loop --games 5 --nodes 50 --match-games 40 --sprt 0,100 --passes 0";
     desk.run(&format!("{command} --bootstrap --generations 0"));
-    desk.write("loop/001.net", Weights::embedded().to_bytes());
+    desk.write("loop/001.net", Nets::Embedded.general().to_bytes());
     desk.run(&format!("{command} --generations 2"));
     let generations = &ledger(&desk)["generations"];
     assert_eq!([&generations[0]["promoted"], &generations[1]["promoted"]], [true, false]);
@@ -71,7 +71,7 @@ fn training_goes_on_from_its_checkpoint() {
     let mut stopped = ledger(&desk);
     stopped["trained"] = json!(1_000_000);
     desk.write("loop/evolve.json", stopped.to_string());
-    desk.write("loop/learner.net", Weights::embedded().to_bytes());
+    desk.write("loop/learner.net", Nets::Embedded.general().to_bytes());
     desk.run(&format!("{SMALL} --out loop --rate 0.1"));
     assert!(are_alike(&desk, ["001", "learner"]));
     assert_eq!(ledger(&desk)["trained"], 0);

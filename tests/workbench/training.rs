@@ -5,7 +5,7 @@ use std::fs;
 use tengen::internals::{
     game::{League, Rule, Square},
     net::{
-        Weights,
+        Nets, Weights,
         patterns::{PATTERNS, SHAPES},
         simd::POINT_ONE,
         weights::recipes,
@@ -50,6 +50,14 @@ fn training_leaves_the_empty_line_exact_under_every_rule_and_in_every_trunk() {
     let [before, after] = [0, 1].map(errors);
     assert!(before.iter().all(|&error| error > 0.4), "{before:?}");
     assert!(after.iter().all(|&error| error < 0.1), "{after:?}");
+}
+
+#[test]
+fn the_embedded_nets_empty_line_is_exact() {
+    for League { rule, .. } in League::ALL {
+        let error = empty_lines_error(&Nets::Embedded.weights_for(rule), rule);
+        assert!(error < 0.1, "{error} in {rule}");
+    }
 }
 
 #[test]

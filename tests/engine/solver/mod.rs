@@ -13,7 +13,7 @@ use tengen::internals::{
         Color, Position, Rule, Size, Square,
         notation::{format_pos, parse_pos},
     },
-    net::{Net, Weights},
+    net::{Net, Nets},
     solver::{Effort, Method, Solution, Solver},
 };
 
@@ -56,7 +56,7 @@ impl BruteForce {
 
 /// Checks each answer, and returns how many were wins of more than one four, and how many none.
 fn compare(rule: Rule, method: Method, positions: impl Iterator<Item = Position>) -> [usize; 2] {
-    let (net, mut counts) = (Net::new(&Weights::embedded(), rule), [0; 2]);
+    let (net, mut counts) = (Nets::Embedded.compile(rule), [0; 2]);
     for position in positions {
         match solver(method, &net).solve(&position) {
             Solution::Win(proof) => {
@@ -96,7 +96,7 @@ fn wins_by_threats_hold_and_none_is_missed() {
 
 #[test]
 fn the_checker_rejects_a_proof_that_a_stone_has_spoilt() {
-    let net = Net::new(&Weights::embedded(), Rule::Freestyle);
+    let net = Nets::Embedded.compile(Rule::Freestyle);
     let open = position(Rule::Freestyle, "h8a1i8o1j9a15j10o15");
     let solution = solver(Method::Vct, &net).solve(&open);
     let proof = solution.proof().unwrap();
@@ -109,7 +109,7 @@ fn the_checker_rejects_a_proof_that_a_stone_has_spoilt() {
 fn white_wins_by_a_four_that_only_a_foul_could_block() {
     // g9 is black's double three.
     let trap = position(Rule::Renju, "h8c9i7d9h10e9i11o15b9");
-    let net = Net::new(&Weights::embedded(), Rule::Renju);
+    let net = Nets::Embedded.compile(Rule::Renju);
     let line = solver(Method::Vcf, &net).solve(&trap).proof().unwrap().main_line(&trap);
     assert_eq!((format_pos(&[line[0], line[2]], " ").as_str(), line.len()), ("f9 g9", 3));
 }
@@ -117,7 +117,7 @@ fn white_wins_by_a_four_that_only_a_foul_could_block() {
 #[test]
 fn the_defences_are_the_moves_that_leave_no_win() {
     for rule in RULES {
-        let (net, mut seen) = (Net::new(&Weights::embedded(), rule), 0);
+        let (net, mut seen) = (Nets::Embedded.compile(rule), 0);
         for position in small_positions(rule, 40) {
             let mut brute_force = BruteForce::default();
             if !five_points(&position).is_empty()

@@ -4,7 +4,7 @@ use std::{env, fs, time::Duration};
 
 use tengen::internals::{
     game::{Color, Position, notation::parse_pairs},
-    net::{Net, Weights},
+    net::Nets,
     solver::{Effort, Method, Solution, Solver},
 };
 
@@ -40,7 +40,7 @@ fn no_proof_of_a_published_problem_is_false() {
             let (position, label) = parse(line);
             let (method, seconds) =
                 if label == "vct" { (Method::Vct, 10) } else { (Method::Vcf, 2) };
-            let net = Net::new(&Weights::embedded(), position.rule);
+            let net = Nets::Embedded.compile(position.rule);
             let solution =
                 Solver::new(method, &net, Effort::new(Some(Duration::from_secs(seconds)), None))
                     .solve(&position);
